@@ -1,0 +1,1 @@
+"""The science, as plain functions and frozen dataclasses on NumPy arrays."""

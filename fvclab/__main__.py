@@ -1,0 +1,3 @@
+from fvclab.cli import main
+
+main()

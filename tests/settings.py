@@ -1,0 +1,1 @@
+from fvclab.settings import *  # noqa: F403
