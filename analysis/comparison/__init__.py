@@ -1,0 +1,1 @@
+"""From exhibits and a population to a validated, bounded likelihood ratio."""

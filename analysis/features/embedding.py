@@ -1,0 +1,116 @@
+"""Neural speaker embeddings, from an ONNX model that takes Kaldi filterbanks."""
+
+import json
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from analysis.errors import Refusal
+from analysis.features.spectra import FRAMES_PER_S, frames, mel_filters, power_spectra
+from analysis.sources import file_sha256
+
+FRAME_S = 0.025
+WINDOW_S = 30
+SHORTEST_S = 0.5
+WINDOWS = {"povey": lambda length: np.hanning(length) ** 0.85, "hamming": np.hamming}
+
+
+@dataclass(frozen=True)
+class SpeakerModel:
+    """A folder's `model.json`, and the hash of its `model.onnx`."""
+
+    folder: Path
+    sha256: str
+    name: str
+    licence: str
+    sample_rate_hz: int
+    mel_bins: int
+    window: str
+    input: str
+    output: str
+
+
+@cache
+def load_model(folder: Path) -> SpeakerModel:
+    try:
+        card = json.loads((folder / "model.json").read_bytes())
+        model = SpeakerModel(
+            folder,
+            file_sha256(folder / "model.onnx"),
+            card["name"],
+            card.get("licence", ""),
+            int(card["sample_rate_hz"]),
+            int(card["mel_bins"]),
+            card["window"],
+            card["input"],
+            card["output"],
+        )
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise Refusal(
+            f"Cannot read model.json in {folder} ({error}). It must give name, sample_rate_hz, "
+            "mel_bins, window, input and output."
+        ) from error
+    if model.window not in WINDOWS:
+        raise Refusal(f"The window in {folder}/model.json must be {' or '.join(WINDOWS)}.")
+    return model
+
+
+def embed(samples: np.ndarray, rate_hz: int, folder: Path) -> np.ndarray:
+    """One speaker's speech as a vector of length 1. Cut out long pauses first.
+
+    Long speech is taken in equal windows, so that memory does not grow with its length.
+    """
+    import soxr
+
+    model = load_model(folder)
+    samples = samples.astype(np.float32)
+    if rate_hz != model.sample_rate_hz:
+        samples = soxr.resample(samples, rate_hz, model.sample_rate_hz)
+    samples = np.resize(samples, max(len(samples), round(SHORTEST_S * model.sample_rate_hz)))
+    windows = np.array_split(samples, -(-len(samples) // (WINDOW_S * model.sample_rate_hz)))
+    vectors = [_run(model, filterbanks(window, model)) for window in windows]
+    total = sum(vector / np.linalg.norm(vector) for vector in vectors)
+    return total / np.linalg.norm(total)
+
+
+def filterbanks(samples: np.ndarray, model: SpeakerModel) -> np.ndarray:
+    """Kaldi's log mel filterbanks with no dither, of shape (frames, mel bins)."""
+    rate_hz = model.sample_rate_hz
+    framed = frames(samples * np.float32(32768), rate_hz, FRAME_S)
+    framed = framed - framed.mean(1, keepdims=True)
+    framed -= 0.97 * np.c_[framed[:, :1], framed[:, :-1]]
+    length = framed.shape[1]
+    framed *= WINDOWS[model.window](length).astype(np.float32)
+    fft_size = 1 << (length - 1).bit_length()
+    bank = mel_filters(model.mel_bins, fft_size, rate_hz, 20, rate_hz / 2)
+    return np.log(np.maximum(power_spectra(framed, fft_size) @ bank, np.finfo(np.float32).eps))
+
+
+def _run(model: SpeakerModel, banks: np.ndarray) -> np.ndarray:
+    feed = {model.input: (banks - banks.mean(0))[None]}
+    return _session(model).run([model.output], feed)[0][0]
+
+
+@cache
+def _session(model: SpeakerModel) -> Any:
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.log_severity_level = 4
+    # ONNX Runtime's errors share no base class but Exception.
+    try:
+        session = onnxruntime.InferenceSession(
+            model.folder / "model.onnx", options, providers=["CPUExecutionProvider"]
+        )
+        silence = np.zeros((1, FRAMES_PER_S, model.mel_bins), np.float32)
+        session.run([model.output], {model.input: silence})
+    except Exception as error:
+        raise Refusal(
+            f"The speaker model in {model.folder} does not run as its model.json describes. "
+            "Copy it again, or set FVCLAB_SPEAKER_MODEL=none."
+        ) from error
+    return session
