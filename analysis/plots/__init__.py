@@ -1,0 +1,1 @@
+"""Figures for pages and reports. Each takes plain arrays and returns a matplotlib Figure."""
