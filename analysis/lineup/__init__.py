@@ -1,0 +1,1 @@
+"""Voice line-ups: choosing foils, cutting samples, and testing their fairness."""
