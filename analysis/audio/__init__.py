@@ -1,0 +1,1 @@
+"""The one door for audio: decoding, speech detection and triage."""
