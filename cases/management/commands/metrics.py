@@ -13,9 +13,8 @@ class Command(LabCommand):
         parser.add_argument("trials", type=Path, help="a table with same_speaker and log10_lr")
 
     def run(self, **options: Any) -> dict[str, Any]:
-        from analysis.tables import read_table
-
         from analysis.metrics import summarise
+        from analysis.tables import read_table
 
         rows = read_table(options["trials"], required=("same_speaker", "log10_lr")).rows
         log10_lr = [row.number("log10_lr") for row in rows]

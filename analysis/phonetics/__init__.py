@@ -1,0 +1,1 @@
+"""Acoustic-phonetic measures, and the models that turn them into scores."""

@@ -1,0 +1,43 @@
+"""Selective linear prediction (Makhoul, 1975): one spectrum serves any band and any order."""
+
+from functools import cache
+
+import numpy as np
+
+
+@cache
+def _cosines(bins: int, order: int) -> np.ndarray:
+    cosines = np.cos(np.pi * np.outer(np.linspace(0, 1, bins), np.arange(order + 1)))
+    cosines[[0, -1]] /= 2
+    return cosines
+
+
+def predictors(power: np.ndarray, order: int) -> np.ndarray:
+    """Levinson's recursion on `[frames, bins]`, whose bins are taken as the whole band."""
+    lags = (power @ _cosines(power.shape[1], order)).T
+    error = lags[0] * (1 + 1e-7) + 1e-30
+    coefficients = np.zeros_like(lags)
+    coefficients[0] = 1
+    for k in range(1, order + 1):
+        reflection = -(coefficients[:k] * lags[k:0:-1]).sum(axis=0) / error
+        coefficients[1 : k + 1] += reflection * coefficients[k - 1 :: -1]
+        error = error * (1 - reflection**2)
+    return coefficients.T
+
+
+def resonances(
+    power: np.ndarray, order: int, low_hz: float, high_hz: float
+) -> tuple[np.ndarray, np.ndarray]:
+    """Frequencies in rising order and their bandwidths, `[frames, order // 2]`, NaN past the last.
+
+    The bins of `power` run from `low_hz` to `high_hz`.
+    """
+    companion = np.tile(np.eye(order, k=-1), (len(power), 1, 1))
+    companion[:, 0] = -predictors(power, order)[:, 1:]
+    poles = np.linalg.eigvals(companion)
+    hz_per_radian = (high_hz - low_hz) / np.pi
+    hz = low_hz + np.angle(poles) * hz_per_radian
+    hz[(hz < low_hz + 50) | (hz > high_hz - 50)] = np.nan
+    widths_hz = np.where(np.isnan(hz), np.nan, -2 * np.log(np.abs(poles) + 1e-9) * hz_per_radian)
+    rising = np.argsort(hz, axis=1)[:, : order // 2]
+    return np.take_along_axis(hz, rising, 1), np.take_along_axis(widths_hz, rising, 1)
