@@ -1,7 +1,13 @@
 """Stretches of time in a recording."""
 
+import re
 from collections.abc import Iterable
 from typing import NamedTuple
+
+from analysis.errors import Refusal
+
+_TIME = r"((?:[0-9]+:){0,2}[0-9]+(?:[.,][0-9]+)?)"
+_RANGE = re.compile(rf"{_TIME}\s*(?:[-–—]|to)\s*{_TIME}")
 
 
 class Span(NamedTuple):
@@ -47,3 +53,30 @@ def intersect(spans: Iterable[Span], others: Iterable[Span]) -> list[Span]:
     """The time that lies in both."""
     whole = merge(spans)
     return subtract(whole, subtract(whole, others))
+
+
+def clock(seconds: float, *, decimals: int = 1) -> str:
+    """As 1:05.2, or 1:01:05.2 from an hour up."""
+    minutes, rest = divmod(round(seconds, decimals), 60)
+    hours, minutes = divmod(int(minutes), 60)
+    tail = f"{rest:0{decimals + 3 if decimals else 2}.{decimals}f}"
+    return f"{hours}:{minutes:02}:{tail}" if hours else f"{minutes}:{tail}"
+
+
+def parse_spans(text: str) -> list[Span]:
+    """Ranges such as "5-20.5; 1:10-1:45", in seconds or as a clock shows them."""
+    spans = []
+    # A comma parts two ranges only before a space: without one it is a decimal comma.
+    for part in re.split(r"[;\n]|,\s", text):
+        if found := _RANGE.fullmatch(part.strip()):
+            spans.append(Span(*map(_seconds, found.groups())))
+        elif part.strip():
+            raise Refusal(
+                f"“{part.strip()[:40]}” is not a time range. Write ranges as 5-20.5; 1:10-1:45."
+            )
+    return spans
+
+
+def _seconds(time: str) -> float:
+    parts = reversed(time.replace(",", ".").split(":"))
+    return sum(float(part) * 60**place for place, part in enumerate(parts))

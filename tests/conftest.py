@@ -6,6 +6,8 @@ import pytest
 from analysis.cache import FeatureCache
 from analysis.runtime import Runtime
 
+pytest_plugins = ["tests.fixtures.lab", "tests.fixtures.browser"]
+
 
 @pytest.fixture(scope="session")
 def shared():
@@ -25,3 +27,21 @@ def speaker_model(shared):
 def runtime(tmp_path_factory):
     """No speaker model, and one cache for the whole run."""
     return Runtime(FeatureCache(tmp_path_factory.mktemp("features")))
+
+
+@pytest.fixture(scope="session")
+def synthetic_manifest(tmp_path_factory):
+    """22 synthetic men, two recording sessions each."""
+    from analysis.synthetic import write_corpus
+
+    folder = tmp_path_factory.mktemp("synthetic")
+    return write_corpus(folder, speakers=22, sessions=2, seconds=10, seed=0)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """CI has everything that the tests need, so there a skip is a failure."""
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome = "failed"
+    return report

@@ -8,16 +8,31 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError
 
 from analysis.errors import Refusal
+from cases.database import prepare_database
 
 
-class LabCommand(BaseCommand):
-    """A subclass gives `arguments`, `run` (a JSON result) and `describe` (that result as text)."""
+class PlainCommand(BaseCommand):
+    """Without Django's own options and checks, and with a refusal as one line."""
 
+    needs_database = False
     requires_system_checks: list[str] = []
     suppressed_base_arguments = {
         "--version", "--verbosity", "--settings", "--pythonpath", "--traceback", "--no-color",
         "--force-color",
     }  # fmt: skip
+
+    def execute(self, *args: Any, **options: Any) -> str | None:
+        try:
+            if self.needs_database:
+                prepare_database()
+            return super().execute(*args, **options)
+        except Refusal as refusal:
+            raise CommandError(str(refusal)) from refusal
+
+
+class LabCommand(PlainCommand):
+    """A subclass gives `arguments`, `run` (a JSON result) and `describe` (that result as text)."""
+
     _last_progress = ("", 0.0)
 
     def arguments(self, parser: ArgumentParser) -> None:
@@ -34,10 +49,7 @@ class LabCommand(BaseCommand):
         parser.add_argument("--json", action="store_true", help="print the result as JSON")
 
     def handle(self, *args: str, **options: Any) -> None:
-        try:
-            result = self.run(**options)
-        except Refusal as refusal:
-            raise CommandError(str(refusal)) from refusal
+        result = self.run(**options)
         as_json = options["json"]
         self.stdout.write(json.dumps(result, allow_nan=False) if as_json else self.describe(result))
 

@@ -1,0 +1,94 @@
+"""Who may do what. Every look-up of a case, or of anything in one, goes through here.
+
+An actor of None is the system itself: a worker, or a command run on the server.
+"""
+
+from typing import Literal, TypeVar
+
+from django.core.exceptions import PermissionDenied
+from django.db.models import Model, QuerySet
+from django.http import Http404
+from django.shortcuts import get_object_or_404
+
+from analysis.errors import Refusal
+from cases.models.case import Assignment, Case
+from cases.models.user import User
+
+Row = TypeVar("Row", bound=Model)
+
+# see: that the case exists, and its exhibit list. upload: add recordings. read: the evidence.
+# review: comment, rate and approve. work: change anything else.
+Right = Literal["see", "upload", "read", "review", "work"]
+_RIGHTS: dict[str, set[Right]] = {
+    Assignment.Role.ANALYST: {"see", "upload", "read", "review", "work"},
+    Assignment.Role.REVIEWER: {"see", "read", "review"},
+    Assignment.Role.CLIENT: {"see", "upload"},
+}
+
+
+def visible_cases(user: User) -> QuerySet[Case]:
+    return Case.objects.all() if user.is_manager else Case.objects.filter(assignments__user=user)
+
+
+def rights(actor: User | None, case: Case) -> set[Right]:
+    if actor is None or actor.is_manager:
+        return _RIGHTS[Assignment.Role.ANALYST]
+    role = case.assignments.filter(user=actor).values_list("role", flat=True).first()
+    return _RIGHTS[role] if role else set()
+
+
+def require(actor: User | None, case: Case, right: Right) -> None:
+    """404 for anyone not on the case. The rights that change it need it to be open."""
+    held = rights(actor, case)
+    if not held:
+        raise Http404
+    if right not in held:
+        raise PermissionDenied("Your role on this case does not allow that. Ask a manager.")
+    if right not in ("see", "read") and case.state != Case.State.OPEN:
+        raise Refusal(f"This case is {case.state}, so it cannot be changed. Ask a manager.")
+
+
+def get_case(user: User, case_id: int, right: Right = "read") -> Case:
+    case = get_object_or_404(Case, pk=case_id)
+    require(user, case, right)
+    return case
+
+
+def get_in_case(
+    user: User,
+    rows: type[Row] | QuerySet[Row],
+    pk: int,
+    right: Right = "read",
+    *,
+    via: str = "case",
+) -> tuple[Case, Row]:
+    """A row and the case that it belongs to; `via` is the path there, as "recording__case"."""
+    row = get_object_or_404(rows, pk=pk)
+    case: object = row
+    for name in via.split("__"):
+        case = getattr(case, name)
+    if not isinstance(case, Case):
+        raise Http404
+    require(user, case, right)
+    return case, row
+
+
+def require_staff(actor: User | None) -> None:
+    if actor and actor.role == User.Role.CLIENT:
+        raise PermissionDenied("An upload client cannot do that.")
+
+
+def require_manager(actor: User | None) -> None:
+    if actor and not actor.is_manager:
+        raise PermissionDenied("Only a manager can do that.")
+
+
+def lock(case: Case) -> None:
+    """Take turns with other changes to this case until the transaction ends, and reload it."""
+    case.refresh_from_db(from_queryset=Case.objects.select_for_update(no_key=True))
+
+
+def begin_change(actor: User | None, case: Case, right: Right = "work") -> None:
+    """The first line of a transaction that changes a case."""
+    lock(case)
+    require(actor, case, right)

@@ -1,0 +1,15 @@
+from dataclasses import asdict
+
+from analysis.audio.triage import triage
+
+from analysis.audio.decode import probe
+from cases.jobs.runner import Work
+from cases.models.recording import Recording
+
+
+def run(work: Work) -> None:
+    recording = Recording.objects.get(pk=work.arguments["recording"])
+    channels = range(probe(recording.path, recording.filename).channels)
+    recording.triage = [asdict(triage(recording.source(n), work.progress)) for n in channels]
+    with work.commit():
+        recording.save(update_fields=["triage"])

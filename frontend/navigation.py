@@ -1,0 +1,99 @@
+"""The main menu, and a case's steps from left to right."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from django.urls import NoReverseMatch, reverse
+
+from cases import samples
+from cases.models.case import Case
+from frontend.http import Request
+
+
+@dataclass(frozen=True)
+class Link:
+    label: str
+    url: str
+    current: bool
+    done: bool = False
+    optional: bool = False
+
+
+@dataclass(frozen=True)
+class Step:
+    """Pages whose route name starts with `route` belong to the step."""
+
+    label: str
+    route: str
+    done: Callable[[Case], bool] = lambda case: False
+    optional: bool = False
+
+
+def _both_sides_marked(case: Case) -> bool:
+    return len({sample.recording.role for sample in samples.current_samples(case)}) == 2
+
+
+_CASE = Step("Propositions", "case", lambda case: case.propositions.exists())
+_REPORT = Step("Report", "report")
+STEPS = {
+    Case.Kind.COMPARISON.value: [
+        _CASE,
+        Step("Recordings", "recording", _both_sides_marked),
+        Step("Mark-up", "editor", optional=True),
+        Step("Listening", "listening", optional=True),
+        Step("Population", "population", lambda case: case.populations.exists()),
+        Step("Conditions", "conditions", optional=True),
+        Step("Acoustics", "acoustics", optional=True),
+        Step(
+            "Comparison", "comparison", lambda c: c.comparisons.filter(job__state="done").exists()
+        ),
+        _REPORT,
+    ],
+    Case.Kind.DISPUTED.value: [
+        _CASE,
+        Step("Recordings", "recording", lambda case: case.recordings.exclude(triage=[]).exists()),
+        Step("Mark-up", "editor"),
+        Step("Population", "population", lambda case: case.populations.exists(), optional=True),
+        Step("Analysis", "disputed"),
+        _REPORT,
+    ],
+}
+_MENU = [
+    ("Cases", "home", "/cases/"),
+    ("Corpora", "corpora", "/corpora/"),
+    ("Search", "search", "/search/"),
+]
+_MANAGERS_MENU = [
+    ("Dashboard", "dashboard", "/dashboard/"),
+    ("Audit trail", "audit", "/audit/"),
+    ("People", "people", "/people/"),
+    ("Lab", "lab", "/lab/"),
+]
+
+
+def _url(route: str, *args: int) -> str:
+    try:
+        return reverse(route, args=args)
+    except NoReverseMatch:
+        return "#"
+
+
+def menu(request: Request) -> list[Link]:
+    return [
+        Link(label, _url(route), request.path.startswith(prefix) or request.path == _url(route))
+        for label, route, prefix in _MENU + (_MANAGERS_MENU if request.user.is_manager else [])
+    ]
+
+
+def steps(request: Request, case: Case) -> list[Link]:
+    here = (request.resolver_match and request.resolver_match.url_name) or ""
+    return [
+        Link(s.label, _url(s.route, case.pk), here.startswith(s.route), s.done(case), s.optional)
+        for s in STEPS[case.kind]
+    ]
+
+
+def next_step(request: Request, case: Case) -> Link | None:
+    """The first step that the case still needs, unless that is the page in view."""
+    needed = next((s for s in steps(request, case) if not (s.done or s.optional)), None)
+    return None if needed is None or needed.current else needed

@@ -1,0 +1,49 @@
+"""Tags and filters that every template has."""
+
+from typing import Any
+
+from django import template
+
+from analysis import spans
+from cases.jobs import ledger
+from cases.models.job import Job
+from frontend import navigation
+
+register = template.Library()
+
+
+@register.inclusion_tag("parts/menu.html", takes_context=True)
+def main_menu(context: template.Context) -> dict[str, Any]:
+    return {"links": navigation.menu(context["request"])}
+
+
+@register.inclusion_tag("parts/steps.html", takes_context=True)
+def case_steps(context: template.Context) -> dict[str, Any]:
+    return {"steps": navigation.steps(context["request"], context["case"])}
+
+
+@register.inclusion_tag("parts/next_step.html", takes_context=True)
+def next_step(context: template.Context) -> dict[str, Any]:
+    return {"step": navigation.next_step(context["request"], context["case"])}
+
+
+@register.inclusion_tag("parts/job.html", takes_context=True)
+def job_status(context: template.Context, job: Job | None) -> dict[str, Any]:
+    """Live progress with a cancel button, or why the job failed. The page reloads as it ends."""
+    lacks_worker = job is not None and ledger.lacks_worker(job)
+    return {"job": job, "lacks_worker": lacks_worker, "csrf_token": context.get("csrf_token")}
+
+
+@register.filter
+def clock(seconds: float | None) -> str:
+    return "–" if seconds is None else spans.clock(seconds)
+
+
+@register.filter
+def percent(fraction: float | None, decimals: int = 1) -> str:
+    return "–" if fraction is None else f"{fraction:.{decimals}%}"
+
+
+@register.filter
+def number(value: float | None, decimals: int = 0) -> str:
+    return "–" if value is None else f"{value:z,.{decimals}f}".replace("-", "−")

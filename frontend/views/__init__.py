@@ -1,0 +1,1 @@
+"""One module a group of pages, each with its own `urlpatterns`."""

@@ -1,0 +1,31 @@
+import tempfile
+from argparse import ArgumentParser
+from typing import Any
+
+from django.conf import settings
+
+from analysis import limits
+from cases.management.base import PlainCommand
+
+
+class Command(PlainCommand):
+    help = "Serve the pages and the API. `start` runs this for you."
+    needs_database = True
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--listen", default="127.0.0.1:8000", metavar="HOST:PORT")
+
+    def handle(self, *args: str, **options: Any) -> None:
+        import waitress
+
+        from fvclab.wsgi import application
+
+        # Waitress spools request bodies there: evidence belongs on the private disk.
+        tempfile.tempdir = str(settings.FILE_UPLOAD_TEMP_DIR)
+        waitress.serve(
+            application,
+            listen=options["listen"],
+            threads=8,
+            max_request_body_size=max(limits.MAX_FILE_BYTES, limits.MAX_ZIP_BYTES) + (1 << 20),
+            ident="fvclab",
+        )
