@@ -5,11 +5,13 @@ shows as a broad spurious formant or a jumpy track, so several are tried and the
 three narrowest and smoothest is kept (after Escudero et al., 2009, and Barreda, 2021).
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from analysis.phonetics.frames import at_rate, power_spectra
+from analysis.audio.sound import resample
+from analysis.phonetics.frames import power_spectra
 from analysis.phonetics.lpc import resonances
 from analysis.phonetics.pitch import STEP_S as PITCH_STEP_S
 from analysis.phonetics.pitch import PitchTrack, track_pitch
@@ -44,7 +46,7 @@ class FormantTrack:
 
 def long_term_formants(
     samples: np.ndarray,
-    rate_hz: float,
+    rate_hz: int,
     *,
     bandwidth_hz: float | None = None,
     pitch: PitchTrack | None = None,
@@ -65,7 +67,7 @@ def vocalic(pitch: PitchTrack, *, within_db: float = 6) -> np.ndarray:
 
 def track_formants(
     samples: np.ndarray,
-    rate_hz: float,
+    rate_hz: int,
     times_s: np.ndarray,
     *,
     bandwidth_hz: float | None = None,
@@ -80,6 +82,22 @@ def track_formants(
     return FormantTrack(times_s, hz, widths_hz, float(np.median(ceilings_hz)))
 
 
+def fixed_formants(
+    samples: np.ndarray, rate_hz: int, times_s: np.ndarray, bandwidth_hz: float
+) -> tuple[np.ndarray, np.ndarray]:
+    """Formants and their bandwidths with one pole to each 500 Hz, whoever speaks.
+
+    For comparing two recordings: a ceiling chosen for each would differ by chance between two
+    recordings of one speaker, and move every formant with it.
+    """
+    top_hz = float(np.clip(1.03 * bandwidth_hz, 2000, F4_BANDWIDTH_HZ))
+    order, top = round(top_hz / 500), round(top_hz / BIN_HZ)
+    spectra = Analyser.of(samples, rate_hz, bandwidth_hz).spectra(times_s)
+    blocks = [resonances(power[:, : top + 1], order, top * BIN_HZ) for power in spectra]
+    hz, widths_hz = np.concatenate([np.zeros((2, 0, order // 2)), *blocks], axis=1)
+    return hz, widths_hz
+
+
 @dataclass(frozen=True)
 class Analyser:
     """One recording, pre-emphasised once, to be analysed under any ceiling."""
@@ -88,20 +106,23 @@ class Analyser:
     bandwidth_hz: float
 
     @classmethod
-    def of(cls, samples: np.ndarray, rate_hz: float, bandwidth_hz: float | None) -> "Analyser":
+    def of(cls, samples: np.ndarray, rate_hz: int, bandwidth_hz: float | None) -> "Analyser":
         bandwidth_hz = min(bandwidth_hz or _bandwidth_hz(samples, rate_hz), rate_hz / 2)
-        samples = at_rate(samples, rate_hz, RATE_HZ)
+        samples = resample(samples, rate_hz, RATE_HZ)
         emphasised = samples.copy()
         factor = np.float32(np.exp(-2 * np.pi * PRE_EMPHASIS_FROM_HZ / RATE_HZ))
         emphasised[1:] -= factor * samples[:-1]
         return cls(emphasised, bandwidth_hz)
 
+    def spectra(self, times_s: np.ndarray) -> Iterator[np.ndarray]:
+        window = np.hamming(round(WINDOW_S * RATE_HZ)).astype(np.float32)
+        return power_spectra(self.emphasised, RATE_HZ, times_s, window, FFT_SIZE)
+
     def analyse(self, times_s: np.ndarray, ceilings_hz: list[float]) -> np.ndarray:
         """`[ceilings, 2, frames, 4]`: frequencies, then bandwidths."""
-        window = np.hamming(round(WINDOW_S * RATE_HZ)).astype(np.float32)
         blocks = [
             np.array([self._formants(power, ceiling_hz) for ceiling_hz in ceilings_hz])
-            for power in power_spectra(self.emphasised, RATE_HZ, times_s, window, FFT_SIZE)
+            for power in self.spectra(times_s)
         ]
         return np.concatenate(blocks, axis=2)
 
@@ -119,7 +140,7 @@ class Analyser:
         reach_hz = min(1.06 * self.bandwidth_hz, RATE_HZ / 2)
         order = int(np.clip(10 * reach_hz / max(ceiling_hz, 4900), 6, 10))
         top = round(min(ceiling_hz * order / 10, max(reach_hz, 1000)) / BIN_HZ)
-        found = np.array(resonances(power[:, : top + 1], order, 0, top * BIN_HZ))
+        found = np.array(resonances(power[:, : top + 1], order, top * BIN_HZ))
         formants = np.full((2, len(power), 4), np.nan)
         count = min(order // 2, 4 if self.bandwidth_hz >= F4_BANDWIDTH_HZ else 3)
         formants[..., :count] = found[..., :count]
@@ -141,8 +162,8 @@ def consensus(tracks: np.ndarray, axis: int) -> np.ndarray:
     return np.take(np.sort(tracks, axis=axis), (tracks.shape[axis] - 1) // 2, axis=axis)
 
 
-def _bandwidth_hz(samples: np.ndarray, rate_hz: float) -> float:
+def _bandwidth_hz(samples: np.ndarray, rate_hz: int) -> float:
     from analysis.audio.quality import band_edges_hz
 
-    edges_hz = band_edges_hz(samples, round(rate_hz))
+    edges_hz = band_edges_hz(samples, rate_hz)
     return edges_hz[1] if edges_hz else rate_hz / 2

@@ -1,19 +1,13 @@
 """Short-time power spectra at chosen moments, a block at a time so that memory stays flat."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
-import soxr
 from scipy import fft
 
+from analysis.spans import Span, merge
+
 BLOCK_FRAMES = 1000
-
-
-def at_rate(samples: np.ndarray, rate_hz: float, new_rate_hz: float) -> np.ndarray:
-    samples = np.asarray(samples, np.float32)
-    if rate_hz == new_rate_hz or not len(samples):
-        return samples
-    return soxr.resample(samples, rate_hz, new_rate_hz)
 
 
 def power_spectra(
@@ -34,3 +28,7 @@ def power_spectra(
 def runs(mask: np.ndarray) -> np.ndarray:
     """`[runs, 2]`: the first index of each run of True, and the index after its last."""
     return np.flatnonzero(np.diff(mask, prepend=False, append=False)).reshape(-1, 2)
+
+
+def inside(times_s: np.ndarray, spans: Iterable[Span]) -> np.ndarray:
+    return np.searchsorted(np.ravel(merge(spans)), times_s, side="right") % 2 == 1

@@ -25,19 +25,17 @@ def predictors(power: np.ndarray, order: int) -> np.ndarray:
     return coefficients.T
 
 
-def resonances(
-    power: np.ndarray, order: int, low_hz: float, high_hz: float
-) -> tuple[np.ndarray, np.ndarray]:
+def resonances(power: np.ndarray, order: int, top_hz: float) -> tuple[np.ndarray, np.ndarray]:
     """Frequencies in rising order and their bandwidths, `[frames, order // 2]`, NaN past the last.
 
-    The bins of `power` run from `low_hz` to `high_hz`.
+    The bins of `power` run from 0 to `top_hz`.
     """
     companion = np.tile(np.eye(order, k=-1), (len(power), 1, 1))
     companion[:, 0] = -predictors(power, order)[:, 1:]
     poles = np.linalg.eigvals(companion)
-    hz_per_radian = (high_hz - low_hz) / np.pi
-    hz = low_hz + np.angle(poles) * hz_per_radian
-    hz[(hz < low_hz + 50) | (hz > high_hz - 50)] = np.nan
+    hz_per_radian = top_hz / np.pi
+    hz = np.angle(poles) * hz_per_radian
+    hz[(hz < 50) | (hz > top_hz - 50)] = np.nan
     widths_hz = np.where(np.isnan(hz), np.nan, -2 * np.log(np.abs(poles) + 1e-9) * hz_per_radian)
     rising = np.argsort(hz, axis=1)[:, : order // 2]
     return np.take_along_axis(hz, rising, 1), np.take_along_axis(widths_hz, rising, 1)

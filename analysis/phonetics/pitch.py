@@ -5,13 +5,16 @@ than the power, so that neither a strong first formant nor a missing fundamental
 octave. The second pass prefers the range that the first pass's quartiles imply (Hirst, 2011).
 """
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
 from scipy import fft
 
-from analysis.phonetics.frames import at_rate, power_spectra
+from analysis.audio.sound import resample
+from analysis.phonetics.frames import inside, power_spectra
+from analysis.spans import Span
 
 RATE_HZ = 4000
 STEP_S = 0.01
@@ -52,17 +55,21 @@ class PitchTrack:
     def voiced_hz(self) -> np.ndarray:
         return self.f0_hz[self.voiced]
 
+    def within(self, spans: Iterable[Span]) -> "PitchTrack":
+        """The same track, unvoiced outside `spans`."""
+        return replace(self, f0_hz=np.where(inside(self.times_s, spans), self.f0_hz, 0))
+
 
 def track_pitch(
     samples: np.ndarray,
-    rate_hz: float,
+    rate_hz: int,
     *,
     floor_hz: float | None = None,
     ceiling_hz: float | None = None,
 ) -> PitchTrack:
     """A limit that is given is strict; one that is found only makes frames beyond it costly."""
     low_hz, high_hz = floor_hz or LOWEST_HZ, ceiling_hz or HIGHEST_HZ
-    samples = at_rate(samples, rate_hz, RATE_HZ)
+    samples = resample(samples, rate_hz, RATE_HZ)
     if not len(samples):
         return PitchTrack(np.zeros(0), np.zeros(0), low_hz, high_hz, WINDOW_S)
     times_s = np.arange(0, len(samples), round(STEP_S * RATE_HZ)) / RATE_HZ

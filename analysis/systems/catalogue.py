@@ -2,5 +2,14 @@
 
 from analysis.systems.base import System
 from analysis.systems.embedding import Embedding
+from analysis.systems.f0 import F0
+from analysis.systems.long_term_formants import LongTermFormants
 
-SYSTEMS: dict[str, System] = {system.name: system for system in (Embedding(),)}
+SYSTEMS: dict[str, System] = {
+    system.name: system
+    for system in (
+        Embedding(),
+        F0(),
+        LongTermFormants(),
+    )
+}
