@@ -62,6 +62,10 @@ class AudioStream:
         alone = len(self._container.streams) == 1
         return self._container.duration / 1e6 if alone and self._container.duration else None
 
+    @property
+    def fraction_done(self) -> float:
+        return min(1.0, self.duration_s / self.stated_s) if self.stated_s else 0.0
+
     def __iter__(self) -> Iterator[np.ndarray]:
         pieces: list[np.ndarray] = []
         start = 0

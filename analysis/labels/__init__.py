@@ -1,0 +1,1 @@
+"""Annotation files: Praat TextGrid, ELAN, RTTM and Audacity labels."""
