@@ -36,6 +36,24 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Bundle",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("with_population", models.BooleanField()),
+                ("sha256", cases.storage.StoredFileField(blank=True, db_index=True, max_length=64)),
+                ("size_bytes", models.PositiveBigIntegerField(default=0)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+            ],
+            options={
+                "ordering": ["-id"],
+            },
+        ),
+        migrations.CreateModel(
             name="Case",
             fields=[
                 (
@@ -201,6 +219,72 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Lab",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(blank=True, max_length=200)),
+                ("address", models.TextField(blank=True)),
+                (
+                    "logo_sha256",
+                    cases.storage.StoredFileField(blank=True, db_index=True, max_length=64),
+                ),
+                ("declarations", models.TextField(blank=True)),
+                ("scale", models.JSONField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Opinion",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("revision", models.PositiveIntegerField(default=0)),
+                (
+                    "basis",
+                    models.CharField(
+                        choices=[
+                            ("computed", "The computed likelihood ratio"),
+                            ("judgement", "My expert judgement, on the verbal scale"),
+                            ("unsuitable", "The material is unsuitable for comparison"),
+                        ],
+                        default="computed",
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "favours",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("first", "The first proposition"),
+                            ("second", "The second proposition"),
+                            ("neither", "Neither: inconclusive"),
+                        ],
+                        max_length=7,
+                    ),
+                ),
+                ("strength", models.CharField(blank=True, max_length=200)),
+                ("run_number", models.PositiveIntegerField(blank=True, null=True)),
+                ("run_reason", models.TextField(blank=True)),
+                ("listening", models.TextField(blank=True)),
+                ("similarity", models.TextField(blank=True)),
+                ("typicality", models.TextField(blank=True)),
+                ("disagreement", models.TextField(blank=True)),
+                ("discussion", models.TextField(blank=True)),
+                ("limitations", models.TextField(blank=True)),
+                ("unsuitable", models.TextField(blank=True)),
+                ("amendment", models.TextField(blank=True)),
+            ],
+        ),
+        migrations.CreateModel(
             name="Population",
             fields=[
                 (
@@ -268,6 +352,95 @@ class Migration(migrations.Migration):
                 ("uploaded_at", models.DateTimeField(auto_now_add=True)),
                 ("withdrawn", models.TextField(blank=True)),
                 ("triage", models.JSONField(default=list)),
+            ],
+            options={
+                "ordering": ["id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="ReportComment",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("section", models.CharField(max_length=40)),
+                ("text", models.TextField()),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+            ],
+            options={
+                "ordering": ["id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="ReportImage",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("sha256", cases.storage.StoredFileField(db_index=True, max_length=64)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="ReportVersion",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.PositiveIntegerField()),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("draft", "Draft"),
+                            ("in_review", "In review"),
+                            ("changes_requested", "Changes requested"),
+                            ("approved", "Approved"),
+                            ("issued", "Issued"),
+                        ],
+                        default="draft",
+                        max_length=20,
+                    ),
+                ),
+                ("document", models.JSONField(null=True)),
+                ("fingerprints", models.JSONField(default=dict)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("issued_at", models.DateTimeField(null=True)),
+                ("audit_head_id", models.PositiveBigIntegerField(null=True)),
+                ("audit_head_sha256", models.CharField(blank=True, max_length=64)),
+                (
+                    "pdf_sha256",
+                    cases.storage.StoredFileField(blank=True, db_index=True, max_length=64),
+                ),
+                (
+                    "docx_sha256",
+                    cases.storage.StoredFileField(blank=True, db_index=True, max_length=64),
+                ),
+            ],
+            options={
+                "ordering": ["number"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Review",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("approved", models.BooleanField()),
+                ("note", models.TextField(blank=True)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
             ],
             options={
                 "ordering": ["id"],
@@ -504,6 +677,16 @@ class Migration(migrations.Migration):
             index=models.Index(fields=["actor_id", "at"], name="cases_audit_actor_i_79b1ea_idx"),
         ),
         migrations.AddField(
+            model_name="bundle",
+            name="created_by",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
+            ),
+        ),
+        migrations.AddField(
             model_name="case",
             name="created_by",
             field=models.ForeignKey(
@@ -511,6 +694,13 @@ class Migration(migrations.Migration):
                 on_delete=django.db.models.deletion.PROTECT,
                 related_name="+",
                 to=settings.AUTH_USER_MODEL,
+            ),
+        ),
+        migrations.AddField(
+            model_name="bundle",
+            name="case",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="bundles", to="cases.case"
             ),
         ),
         migrations.AddField(
@@ -599,6 +789,25 @@ class Migration(migrations.Migration):
                 related_name="comparison",
                 to="cases.job",
             ),
+        ),
+        migrations.AddField(
+            model_name="bundle",
+            name="job",
+            field=models.OneToOneField(
+                on_delete=django.db.models.deletion.RESTRICT, related_name="+", to="cases.job"
+            ),
+        ),
+        migrations.AddField(
+            model_name="opinion",
+            name="case",
+            field=models.OneToOneField(
+                on_delete=django.db.models.deletion.CASCADE, related_name="opinion", to="cases.case"
+            ),
+        ),
+        migrations.AddField(
+            model_name="opinion",
+            name="writers",
+            field=models.ManyToManyField(related_name="+", to=settings.AUTH_USER_MODEL),
         ),
         migrations.AddField(
             model_name="population",
@@ -710,6 +919,77 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="reportcomment",
+            name="author",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
+            ),
+        ),
+        migrations.AddField(
+            model_name="reportversion",
+            name="author",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
+            ),
+        ),
+        migrations.AddField(
+            model_name="reportversion",
+            name="case",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="report_versions",
+                to="cases.case",
+            ),
+        ),
+        migrations.AddField(
+            model_name="reportversion",
+            name="job",
+            field=models.OneToOneField(
+                on_delete=django.db.models.deletion.RESTRICT, related_name="+", to="cases.job"
+            ),
+        ),
+        migrations.AddField(
+            model_name="reportimage",
+            name="version",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="images",
+                to="cases.reportversion",
+            ),
+        ),
+        migrations.AddField(
+            model_name="reportcomment",
+            name="version",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="comments",
+                to="cases.reportversion",
+            ),
+        ),
+        migrations.AddField(
+            model_name="review",
+            name="reviewer",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
+            ),
+        ),
+        migrations.AddField(
+            model_name="review",
+            name="version",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="reviews",
+                to="cases.reportversion",
+            ),
+        ),
+        migrations.AddField(
             model_name="sample",
             name="created_by",
             field=models.ForeignKey(
@@ -768,6 +1048,10 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(
                 fields=("case", "role", "sha256"), name="one_copy_a_role"
             ),
+        ),
+        migrations.AddConstraint(
+            model_name="reportversion",
+            constraint=models.UniqueConstraint(fields=("case", "number"), name="one_report_number"),
         ),
         migrations.AddConstraint(
             model_name="sample",
