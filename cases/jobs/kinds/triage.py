@@ -1,8 +1,7 @@
 from dataclasses import asdict
 
-from analysis.audio.triage import triage
-
 from analysis.audio.decode import probe
+from analysis.audio.triage import triage
 from cases.jobs.runner import Work
 from cases.models.recording import Recording
 

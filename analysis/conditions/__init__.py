@@ -1,0 +1,1 @@
+"""Estimating an exhibit's recording conditions, and bringing a population into them."""

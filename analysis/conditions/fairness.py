@@ -1,0 +1,148 @@
+"""Whether an exhibit is like the recordings that stand for its condition in the validation."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from analysis.audio.quality import band_edges_hz
+from analysis.audio.sound import Sound
+from analysis.conditions.excerpts import RATE_HZ, exhibit_excerpts, probes
+from analysis.conditions.recipe import Recipe
+from analysis.conditions.results import Fairness, Measure, Spectrum
+from analysis.conditions.simulation import simulate
+from analysis.conditions.spectra import at_points, smoothed, spectrogram
+from analysis.conditions.statistics import (
+    POINTS_HZ,
+    Spectra,
+    band_levels_db,
+    changes_db,
+    levels_db,
+    quantiles,
+)
+from analysis.conditions.traces import clipped_share, lost_share
+from analysis.errors import Caveat, Refusal
+from analysis.runtime import Runtime
+from analysis.sources import Side, Source
+
+SPREADS = 3.0
+SLOPE_HZ = np.array([350, 500, 700, 1000, 1400, 2000, 2800])
+
+
+class Property(NamedTuple):
+    """A difference under `tolerance` is one that two speakers in one condition often show."""
+
+    name: str
+    unit: str
+    tolerance: float
+    if_lower: str
+    if_higher: str
+
+
+PROPERTIES = (
+    Property("Signal-to-noise ratio", "dB", 6, "it is noisier", "it is less noisy"),
+    Property("Fastest decay in 64 ms", "dB", 4.5, "its sounds linger more", "it is drier"),
+    Property("Upper band edge", "Hz", 700, "its band is narrower", "its band is wider"),
+    Property("Bass against mid-range", "dB", 12, "it has less bass", "it has more bass"),
+    Property("Slope of the speech", "dB/octave", 4, "it is duller", "it is brighter"),
+    Property("Slope of the noise", "dB/octave", 3, "its noise is deeper", "its noise is hissier"),
+    Property("Clipped samples", "%", 1, "it is less clipped", "it is more clipped"),
+    Property("Dropouts", "%", 3, "it has fewer dropouts", "it has more dropouts"),
+)
+
+
+def check_simulation(
+    exhibit: Source,
+    recipe: Recipe,
+    population: Sequence[Source],
+    runtime: Runtime,
+    side: Side = "questioned",
+) -> Fairness:
+    """The exhibit against a sample of the population put through the recipe."""
+    simulated = [
+        simulate(Sound(samples, RATE_HZ), recipe, index, runtime.cache).samples
+        for index, samples in enumerate(probes(population, RATE_HZ, runtime.cache))
+    ]
+    opening = f"The {side} recording {exhibit.name} is unlike the simulated recordings"
+    closing = "The validation may not hold for it: adjust the recipe."
+    return _compare(exhibit, simulated, runtime, "unlike_simulation", opening, closing)
+
+
+def in_condition(
+    exhibit: Source, recordings: Sequence[Source], runtime: Runtime, side: Side = "questioned"
+) -> Fairness:
+    """The recordings may be used as they are if the result has no caveats."""
+    found = probes(recordings, RATE_HZ, runtime.cache)
+    opening = f"The {side} recording {exhibit.name} is unlike those marked as in its condition"
+    closing = "They cannot stand for it as they are."
+    return _compare(exhibit, found, runtime, "not_in_condition", opening, closing)
+
+
+def _measured(samples: np.ndarray) -> tuple[list[float], Spectra]:
+    """The values of PROPERTIES, in order."""
+    sound, power = Sound(samples, RATE_HZ), spectrogram(samples, RATE_HZ)
+    spectra = Spectra.of(power)
+    telephone_db = smoothed(band_levels_db(power, RATE_HZ)[:4].T, 2).T
+    speech_db, noise_db = (
+        at_points(s, RATE_HZ, POINTS_HZ) for s in (spectra.speech, spectra.floor)
+    )
+    slopes = [
+        np.polyfit(np.log2(SLOPE_HZ), np.interp(SLOPE_HZ, POINTS_HZ, spectrum_db), 1)[0]
+        for spectrum_db in (speech_db, noise_db)
+    ]
+    values = [
+        min(spectra.snr_db, 45),
+        -quantiles(changes_db(telephone_db, 4), (0.03,)).mean(),
+        (band_edges_hz(samples, RATE_HZ) or (0, 0))[1],
+        speech_db[2:5].max() - speech_db[7:12].mean(),
+        *slopes,
+        100 * clipped_share(sound),
+        100 * lost_share(sound),
+    ]
+    return values, spectra
+
+
+def _compare(
+    exhibit: Source,
+    others: list[np.ndarray],
+    runtime: Runtime,
+    code: str,
+    opening: str,
+    closing: str,
+) -> Fairness:
+    if not others:
+        raise Refusal(f"There is no usable recording to hold {exhibit.name} against. Add some.")
+    own_values, own_spectra = zip(
+        *map(_measured, exhibit_excerpts([exhibit], RATE_HZ, runtime.cache)[1]), strict=True
+    )
+    values, spectra = zip(*map(_measured, others), strict=True)
+    measures, differences = [], []
+    for kind, own, column in zip(
+        PROPERTIES, np.median(own_values, axis=0), np.array(values).T, strict=True
+    ):
+        low, median, high = np.quantile(column, (0.05, 0.5, 0.95))
+        allowed = max(kind.tolerance, SPREADS * 1.48 * np.median(np.abs(column - median)))
+        unlike = bool(abs(own - median) > allowed and not low <= own <= high)
+        figures = [round(float(value), 1) for value in (own, low, median, high)]
+        measures.append(Measure(kind.name, kind.unit, *figures, unlike=unlike))
+        if unlike:
+            differences.append(
+                f"{kind.if_lower if own < median else kind.if_higher} ({kind.name.lower()} "
+                f"{own:.0f} {kind.unit}, against {low:.0f} to {high:.0f})"
+            )
+    caveat = Caveat(code, f"{opening}: {'; '.join(differences)}. {closing}")
+    return Fairness(
+        recordings=len(others),
+        measures=tuple(measures),
+        spectra={
+            "speech": _spectrum([s.speech for s in own_spectra], [s.speech for s in spectra]),
+            "noise": _spectrum([s.floor for s in own_spectra], [s.floor for s in spectra]),
+        },
+        caveats=(caveat,) if differences else (),
+    )
+
+
+def _spectrum(own: list[np.ndarray], others: list[np.ndarray]) -> Spectrum:
+    own_db = levels_db(own, RATE_HZ, POINTS_HZ).mean(axis=0)
+    spread_db = np.quantile(levels_db(others, RATE_HZ, POINTS_HZ), (0.05, 0.5, 0.95), axis=0)
+    return Spectrum(POINTS_HZ.tolist(), *np.round([own_db, *spread_db], 1).tolist())
