@@ -27,6 +27,7 @@ CHUNK = 1000  # level and noise are judged over this much at a time
 RESTART = 125
 LEAD_IN = 12
 BRIDGE = 41  # the gain holds through pauses shorter than this
+NEARBY = 189
 
 LOUD_RMS = 0.1
 SILENT_RMS = 2e-5  # below one step of 16-bit audio
@@ -117,13 +118,17 @@ def _hiss() -> np.ndarray:
 
 
 def _stretches(probability: np.ndarray, excess_db: np.ndarray, duration_s: float) -> list[Span]:
-    """Runs that the model is sure of somewhere; the louder a frame, the less it takes to join."""
+    """The louder a frame, the less it takes to join a run; but the model must be sure nearby."""
+    if not len(probability):
+        return []
     needed = np.interp(excess_db, [0, 3, 7], [SURE, 0.35, 0.12])
     edges = np.flatnonzero(np.diff(np.r_[False, probability >= needed, False])).reshape(-1, 2)
+    sure = probability >= SURE
+    likely = (probability >= 0.25) & (excess_db > 7) & (_around(sure, NEARBY).sum(axis=1) >= 3)
     runs = [
         Span(first * FRAME_S - PAD_S, last * FRAME_S + PAD_S)
         for first, last in edges.tolist()
-        if (probability[first:last] >= SURE).sum() >= 2
+        if sure[first:last].sum() >= 2 or likely[first:last].sum() >= 4
     ]
     return [
         Span(round(max(0.0, run.start_s), 3), min(duration_s, round(run.end_s, 3)))

@@ -38,7 +38,11 @@ class AudioStream:
         self.tracks, self._track = len(self._container.streams.audio), tracks[0]
         self._decoder = self._track.codec_context
         if opened.big_endian and self._decoder.name.endswith("le"):
-            self._decoder = self._big_endian_decoder()
+            # FFmpeg reads a RIFX header rightly and then picks the little-endian decoder.
+            self._change_decoder(self._decoder.name[:-2] + "be")
+        elif self._decoder.name == "opus":
+            # FFmpeg's own decoder mirrors the top of the speech band into the empty band above.
+            self._change_decoder("libopus", request_sample_fmt="flt")
         self.format = Format(
             self._container.format.name.split(",")[0],
             self._decoder.codec.canonical_name,
@@ -82,13 +86,15 @@ class AudioStream:
         if pieces:
             yield self._joined(pieces)
 
-    def _big_endian_decoder(self) -> av.AudioCodecContext:
-        """FFmpeg reads a RIFX header rightly and then picks the little-endian decoder."""
-        codec = av.CodecContext.create(self._decoder.name[:-2] + "be", "r")
-        decoder = cast(av.AudioCodecContext, codec)
-        decoder.sample_rate, decoder.layout = self._decoder.sample_rate, self._decoder.layout
-        decoder.open()
-        return decoder
+    def _change_decoder(self, name: str, **options: str) -> None:
+        old, new = self._decoder, cast(av.AudioCodecContext, av.CodecContext.create(name, "r"))
+        new.sample_rate, new.layout, new.extradata = old.sample_rate, old.layout, old.extradata
+        new.options = options
+        try:
+            new.open()
+        except av.FFmpegError as error:
+            raise Refusal(f"{self.name} has a damaged header. Get it again.") from error
+        self._decoder = new
 
     def _check_limits(self) -> None:
         channels, rate_hz = self.format.channels, self.format.sample_rate_hz

@@ -1,5 +1,4 @@
 from analysis.archives import extract_zip
-
 from cases import corpora, storage
 from cases.jobs.runner import Work
 from cases.models.corpus import Corpus
