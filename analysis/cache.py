@@ -37,6 +37,9 @@ class FeatureCache:
         with np.load(path, allow_pickle=False) as stored:
             return dict(stored)
 
+    def has(self, source: Source, key: object) -> bool:
+        return self.path(source, key).exists()
+
     def path(self, source: Source, key: object) -> Path:
         return self.folder / source.sha256 / f"{digest([source.channel, source.spans, key])}.npz"
 

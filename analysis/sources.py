@@ -4,12 +4,16 @@ import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from analysis.errors import Refusal
 from analysis.spans import Span
 
+if TYPE_CHECKING:
+    from analysis.labels.tiers import Tier
+
 Side = Literal["questioned", "known"]
+SIDES: tuple[Side, Side] = ("questioned", "known")
 
 
 def file_sha256(path: Path) -> str:
@@ -26,7 +30,8 @@ class Source:
 
     `channel` counts from 0 (people see it counted from 1); None means that nobody chose, which
     is refused for an LR where the channels differ. Empty `spans` mean the whole file. `name` is
-    what messages call it, since a stored file's path is only its hash.
+    what messages call it, since a stored file's path is only its hash. `tiers` are its
+    annotation, in the file's own time.
     """
 
     path: Path
@@ -34,6 +39,7 @@ class Source:
     name: str
     channel: int | None = None
     spans: tuple[Span, ...] = ()
+    tiers: tuple["Tier", ...] = field(default=(), hash=False, repr=False)
 
     @classmethod
     def of(cls, path: Path, channel: int | None = None, spans: tuple[Span, ...] = ()) -> "Source":

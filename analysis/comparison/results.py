@@ -28,7 +28,10 @@ class Trials:
 
 @dataclass(frozen=True)
 class SystemValidity:
-    """One system calibrated by itself. `weight` is its share of the fused score, from 0 to 1."""
+    """One system calibrated by itself. `weight` is its share of the fused score, from 0 to 1.
+
+    It has one log10 LR a trial, and the raw score behind it (None where it gave none).
+    """
 
     name: str
     title: str
@@ -37,6 +40,7 @@ class SystemValidity:
     eer: float
     weight: float
     log10_lr: list[float]
+    scores: list[float | None]
 
 
 @dataclass(frozen=True)
@@ -102,6 +106,7 @@ class SystemFinding:
     title: str
     log10_lr: float | None
     disagrees: bool
+    score: float | None
 
 
 @dataclass(frozen=True)

@@ -52,7 +52,7 @@ def lpcc(
     angles = np.pi * (np.arange(inside.shape[1]) + 0.5) / inside.shape[1]
     lags = np.cos(np.outer(np.arange(order + 1), angles)) @ inside.T
     predictor = np.zeros((max(count, order), len(power)))
-    predictor[:order] = _levinson(lags)
+    predictor[:order] = levinson(lags)
     cepstra = np.zeros((count, len(power)))
     for n in range(count):
         weights = np.arange(1, n + 1) / (n + 1)
@@ -60,7 +60,7 @@ def lpcc(
     return cepstra.T.astype(np.float32)
 
 
-def _levinson(lags: np.ndarray) -> np.ndarray:
+def levinson(lags: np.ndarray) -> np.ndarray:
     """Predictor coefficients (order, frames) from autocorrelations (order + 1, frames)."""
     predictor = np.zeros_like(lags[1:])
     error = lags[0] * (1 + 1e-9)

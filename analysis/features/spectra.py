@@ -34,3 +34,14 @@ def mel_filters(
     edges, step = np.linspace(mel(low_hz), mel(high_hz), count + 2, retstep=True)
     bins = mel(np.fft.rfftfreq(fft_size, 1 / rate_hz))
     return np.maximum(0, 1 - np.abs(bins[:, None] - edges[1:-1]) / step).astype(np.float32)
+
+
+def band_pass(samples: np.ndarray, rate_hz: int, band_hz: tuple[float, float]) -> np.ndarray:
+    """A channel of that band: a gentle low edge, and nothing a little above the high edge."""
+    from scipy import fft
+
+    size = fft.next_fast_len(len(samples) + rate_hz // 10, real=True)
+    hz = fft.rfftfreq(size, 1 / rate_hz).astype(np.float32)
+    low, high = (hz / band_hz[0]) ** 4, hz / band_hz[1]
+    gain = low / np.sqrt(1 + low**2) * np.clip((1.12 - high) / 0.12, 0, 1) ** 2
+    return fft.irfft(fft.rfft(samples, size) * gain, size)[: len(samples)]

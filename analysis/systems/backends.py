@@ -18,7 +18,7 @@ def whitened_cosine(training: Training, *, shrinkage: float = 0.8) -> Scorer:
     questioned_mean, known_mean, centred = _centre(training)
     within = _within(centred, training.speakers)
     scatter = within.T @ within
-    floor = shrinkage * np.trace(scatter) / len(scatter) + 1e-12
+    floor = shrinkage * np.trace(scatter) / min(within.shape) + 1e-12
     root = cholesky((1 - shrinkage) * scatter + floor * np.eye(len(scatter)), lower=True)
 
     def project(vectors: np.ndarray) -> np.ndarray:

@@ -9,7 +9,7 @@ from typing import TypeVar
 import numpy as np
 
 from analysis.cache import Arrays
-from analysis.sources import Side, Source
+from analysis.sources import Source
 from analysis.spans import Span
 
 RATE_HZ = 16000
@@ -24,14 +24,14 @@ class Speech:
     """One speaker's audio, in its side's condition and cut to its duration.
 
     `samples` are at `RATE_HZ`, pauses included, and `spans` are the speech in them. `band_hz` is
-    the band that both sides of the comparison have. `source.spans` say where in the file the
-    samples came from.
+    the band that both sides of the comparison have, and `own_band_hz` this side's. `source.spans`
+    say where in the file the samples came from.
     """
 
     samples: np.ndarray
     spans: tuple[Span, ...]
-    side: Side
     band_hz: tuple[float, float]
+    own_band_hz: tuple[float, float]
     source: Source
     speaker_model: Path | None = None
 
@@ -59,22 +59,30 @@ class Training:
     questioned: np.ndarray
 
 
-class System:
-    """Features from audio, a vector from features, and a scorer fitted on a population.
-
-    Raise `version` whenever a method's result changes, since results are cached under it.
-    """
+class Extractor:
+    """Raise `version` whenever a method's result changes, since results are cached under it."""
 
     name: str
-    title: str
-    description: str
     version = 1
     needs_model = False
-    default = True
+    needs_labels = False
 
     def extract(self, speech: Speech) -> Arrays:
-        """What one recording gives by itself; empty if it has too little for this system."""
+        """What one recording gives by itself; empty if it has too little to measure."""
         raise NotImplementedError
+
+
+class System(Extractor):
+    """Features from audio, a vector from features, and a scorer fitted on a population.
+
+    `rotatable` says that scores depend only on the vectors' lengths and angles, which lets
+    validation work in fewer dimensions.
+    """
+
+    title: str
+    description: str
+    default = True
+    rotatable = False
 
     def background(self, features: Sequence[Arrays]) -> Arrays:
         """A costly model, such as a mixture, fitted a few times on part of the population."""

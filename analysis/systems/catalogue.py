@@ -1,6 +1,7 @@
 """The one list of systems. Their modules import heavy libraries only inside functions."""
 
 from analysis.systems.base import System
+from analysis.systems.cepstral import Lpcc, Mfcc
 from analysis.systems.embedding import Embedding
 from analysis.systems.f0 import F0
 from analysis.systems.long_term_formants import LongTermFormants
@@ -9,6 +10,8 @@ SYSTEMS: dict[str, System] = {
     system.name: system
     for system in (
         Embedding(),
+        Mfcc(),
+        Lpcc(),
         F0(),
         LongTermFormants(),
     )

@@ -1,0 +1,88 @@
+"""Which recipe brings the population into an exhibit's condition."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from analysis.cache import Arrays, digest
+from analysis.comparison.settings import Settings
+from analysis.conditions import estimation, simulation
+from analysis.conditions.fairness import check_simulation
+from analysis.conditions.recipe import Recipe
+from analysis.errors import Caveat, Refusal
+from analysis.runtime import Runtime
+from analysis.sources import Member, Side, Source
+
+MOST_CHECKED = 5
+
+
+class Choice(NamedTuple):
+    recipe: Recipe
+    origin: str
+    caveats: list[Caveat]
+
+
+@dataclass(frozen=True)
+class Recipes:
+    """An estimate is kept with the questioned recording, and serves again for a later exhibit
+    that passes the condition check against it. So suspects recorded alike meet one validated
+    system, and the second costs seconds.
+
+    `population` is everyone, before the case's own speakers are taken out.
+    """
+
+    questioned: Source
+    exhibits: Sequence[Source]
+    population: Sequence[Member]
+    settings: Settings
+    runtime: Runtime
+
+    def choose(self, side: Side, exhibits: Sequence[Source], plain: Sequence[Source]) -> Choice:
+        """`plain` are the recordings that will be put through the recipe."""
+        given = self.settings.recipe_for(side, exhibits[0].name)
+        if given is not None or not self.settings.simulate:
+            recipe = given or Recipe()
+            simulation.stock(recipe, self.exhibits, self.runtime.cache)
+            origin = "none" if recipe == Recipe() else "analyst"
+            return Choice(recipe, origin, self._unlike(side, exhibits, recipe, plain))
+        own = digest(sorted([each.sha256, each.channel or 0, each.spans] for each in exhibits))
+        earlier = self._earlier(side)
+        for owner, recipe in sorted(earlier, key=lambda entry: entry[0] != own):
+            if self._stocked(recipe):
+                caveats = self._unlike(side, exhibits, recipe, plain)
+                if owner == own or not caveats:
+                    return Choice(recipe, "estimated" if owner == own else "reused", caveats)
+        recipe = estimation.propose(exhibits, plain, self.runtime)
+        entry = {"json": np.array(json.dumps([own, recipe.as_json()]))}
+        self.runtime.cache.get(self.questioned, self._key(side, len(earlier)), lambda: entry)
+        return Choice(recipe, "estimated", self._unlike(side, exhibits, recipe, plain))
+
+    def _unlike(
+        self, side: Side, exhibits: Sequence[Source], recipe: Recipe, plain: Sequence[Source]
+    ) -> list[Caveat]:
+        if len(exhibits) > MOST_CHECKED:
+            return []
+        checks = [check_simulation(each, recipe, plain, self.runtime, side) for each in exhibits]
+        return [caveat for check in checks for caveat in check.caveats]
+
+    def _stocked(self, recipe: Recipe) -> bool:
+        """False once the exhibit that its noise was lifted from has been disposed of."""
+        try:
+            simulation.stock(recipe, self.exhibits, self.runtime.cache)
+        except Refusal:
+            return False
+        return True
+
+    def _earlier(self, side: Side) -> list[tuple[str, Recipe]]:
+        cache, entries = self.runtime.cache, list[Arrays]()
+        while cache.has(self.questioned, key := self._key(side, len(entries))):
+            entries.append(cache.get(self.questioned, key, dict))
+        stored = [json.loads(str(entry["json"])) for entry in entries]
+        return [(owner, Recipe.from_json(recipe)) for owner, recipe in stored]
+
+    def _key(self, side: Side, number: int) -> list[object]:
+        members = sorted([m.source.sha256, m.condition or ""] for m in self.population)
+        return ["recipe", estimation.VERSION, simulation.VERSION, members, side, number]
