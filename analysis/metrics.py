@@ -43,7 +43,7 @@ def checked_trials(values: ArrayLike, same: ArrayLike) -> tuple[np.ndarray, np.n
 
 def balanced(same: np.ndarray, weights: np.ndarray | None = None) -> np.ndarray:
     """Weights, (n,) or (sets, n), scaled so that each class of each set sums to a half."""
-    weights = np.ones(len(same)) if weights is None else weights
+    weights = np.ones(len(same)) if weights is None else np.asarray(weights, dtype=float)
     first, second = (weights @ same)[..., None], (weights @ ~same)[..., None]
     return weights / np.where(same, 2 * first, 2 * second)
 

@@ -1,0 +1,1 @@
+"""Which of a few known people spoke a disputed stretch, after Enzinger and Morrison (2015)."""
