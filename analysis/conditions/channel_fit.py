@@ -13,14 +13,14 @@ from scipy import linalg, optimize
 
 from analysis.conditions.filters import slope_db
 from analysis.conditions.recipe import EQ_HZ, Recipe
-from analysis.conditions.spectra import at_points, bin_hz
-from analysis.conditions.statistics import Spectra, levels_db, points_hz, typical
+from analysis.conditions.spectra import at_points, bin_hz, decibels, floor_spectrum
+from analysis.conditions.statistics import levels_db, peaks_and_medians_db, points_hz
 
 EQ_LIMIT_DB = 12.0
-PRIOR_GAIN_DB, PRIOR_TILT_DB_PER_OCTAVE = 2.0, 1.5
-MISFIT_DB = 1.0
+PRIOR_GAIN_DB, PRIOR_TILT_DB_PER_OCTAVE = 2.0, 1.0
+MISFIT_DB, SPILL_DB = 1.0, 20.0
 # An edge must improve the fit by this much, in squared standard errors, to be believed.
-EDGE_COST = 6.0
+EDGE_COST = 4.0
 OCTAVES = np.log2(np.array(EQ_HZ) / 1000)
 
 
@@ -32,50 +32,82 @@ def _speaker_covariance(levels: np.ndarray, hz: np.ndarray) -> np.ndarray:
     return (deviations.T @ deviations + 12 * smooth) / (len(levels) + 11)
 
 
+def _whitener(covariance: np.ndarray) -> np.ndarray:
+    return linalg.inv(linalg.cholesky(covariance, lower=True))
+
+
+def _noise_whitener(floor_db: np.ndarray, hz: np.ndarray) -> np.ndarray:
+    """Noise spectra slope and bend but seldom fall off a cliff, unless a filter made them."""
+    octaves = np.log2(hz / 1000)
+    apart = np.abs(octaves[:, None] - octaves) * np.sqrt(3) / 1.5
+    covariance = 40**2 + 5**2 * np.outer(octaves, octaves) + 7**2 * (1 + apart) * np.exp(-apart)
+    # Far down a slope lies noise that came after the filter.
+    misfit_db = 2.5 + 0.3 * np.maximum(np.median(floor_db) - floor_db - 10, 0)
+    misfit_db += (hz < 150) * 4
+    return _whitener(covariance + np.diag(misfit_db**2))
+
+
 def fit_channel(
-    recipe: Recipe, exhibits: list[Spectra], probes: list[Spectra], voices: int, rate_hz: int
+    recipe: Recipe, exhibits: list[np.ndarray], probes: list[np.ndarray], voices: int, rate_hz: int
 ) -> Recipe:
-    """`voices` is the number of speakers whom the exhibits can be taken to average over."""
+    """From spectrograms. `voices` is the number of speakers that the exhibits average over."""
     hz, points = np.maximum(bin_hz(rate_hz), 10), points_hz(rate_hz)
-    observed_db = levels_db([e.speech for e in exhibits], rate_hz, points).mean(axis=0)
-    floor = typical([e.floor for e in exhibits])
-    probe_db = levels_db([p.speech for p in probes], rate_hz, points)
-    source = typical([p.speech for p in probes])
-    # Averaging before and after the bins are pooled differ where harmonics are resolved.
-    bias_db = probe_db.mean(axis=0) - at_points(source, rate_hz, points)
-    source = source * 10 ** (np.interp(hz, points, bias_db) / 10)
-    covariance = _speaker_covariance(probe_db, points) * (1 / voices + 1 / len(probes))
-    # Far down a slope, the filter's true shape is anyone's guess.
-    depth_db = probe_db.mean(axis=0) - observed_db
-    covariance += np.diag((MISFIT_DB + 0.05 * np.maximum(depth_db - np.median(depth_db), 0)) ** 2)
-    whiten = linalg.inv(linalg.cholesky(covariance, lower=True))
+    peak_db, median_db = np.mean([peaks_and_medians_db(p, rate_hz) for p in exhibits], axis=0)
+    floor_db = levels_db([floor_spectrum(p) for p in exhibits], rate_hz, points).mean(axis=0)
+    probe_db = np.array([peaks_and_medians_db(p, rate_hz)[0] for p in probes])
+    source = 10 ** (np.interp(hz, points, probe_db.mean(axis=0)) / 10)
+    source_db = at_points(source, rate_hz, points)
+    depth_db = probe_db.mean(axis=0) - peak_db
+    depth_db -= np.median(depth_db[(points > 400) & (points < 2600)])
+    whiten = _whitener(
+        _speaker_covariance(probe_db, points) * (1 / voices + 1 / len(probes))
+        + np.diag((MISFIT_DB + 0.07 * np.maximum(depth_db, 0)) ** 2)
+    )
+    # Speech codecs spill sound into a bass that the filter before them had emptied, so a faint
+    # bass says only that the filter let through no more than that.
+    spill_db = np.where(points < 300, np.minimum(peak_db, peak_db.max() - SPILL_DB), -np.inf)
+    deepest_db = np.where(points < 300, -SPILL_DB, -45)
+    whiten_noise = _noise_whitener(floor_db - floor_db.max(), points)
     prior = PRIOR_GAIN_DB**2 * np.exp(-0.5 * (OCTAVES[:, None] - OCTAVES) ** 2) + 0.5 * np.eye(7)
     shapes = linalg.cholesky(prior + PRIOR_TILT_DB_PER_OCTAVE**2 * np.outer(OCTAVES, OCTAVES)).T
-    spread = np.array([np.interp(np.log(hz), np.log(EQ_HZ), row) for row in np.eye(7)]).T @ shapes
+    spread = (
+        np.array([np.interp(np.log(points), np.log(EQ_HZ), row) for row in np.eye(7)]).T @ shapes
+    )
 
     def residuals(values: np.ndarray, low: bool, high: bool) -> np.ndarray:
         low_hz, low_order, high_hz, high_order = np.exp(values[:4])
-        gains_db = values[4] + spread @ values[5:]
-        gains_db += low * slope_db(low_hz / hz, low_order)
-        gains_db += high * slope_db(hz / high_hz, high_order)
-        model_db = at_points(source * 10 ** (gains_db / 10) + floor, rate_hz, points)
-        orders = (values[[1, 3]] - np.log([4, 10])) / 0.8
-        return np.concatenate([whiten @ (model_db - observed_db), values[5:], orders])
+        edges_db = low * slope_db(low_hz / hz, low_order) + high * slope_db(
+            hz / high_hz, high_order
+        )
+        edges_db = at_points(source * 10 ** (edges_db / 10), rate_hz, points) - source_db
+        gains_db = edges_db + values[4] + spread @ values[5:]
+        model = 10 ** ((probe_db.mean(axis=0) + gains_db) / 10) + 1.5 * 10 ** (median_db / 10)
+        return np.concatenate(
+            [
+                whiten @ (np.maximum(decibels(model), spill_db) - peak_db),
+                whiten_noise @ (floor_db - floor_db.max() - np.maximum(edges_db, deepest_db)),
+                values[5:],
+                (values[[1, 3]] - np.log([4, 16])) / (0.5, 1.0),
+            ]
+        )
 
-    passed = points[depth_db < np.median(depth_db[(points > 400) & (points < 2600)]) + 10]
-    start = np.log([np.clip(passed[0], 70, 900), 4, np.clip(passed[-1], 2100, 0.48 * rate_hz), 10])
+    high_hz = np.clip(points[depth_db < 10][-1], 2100, 0.48 * rate_hz)
+    starts = [
+        ((low, high), np.log([280, 4, high_hz, order]))
+        for low in (False, True)
+        for high, order in ((False, 16), (True, 8), (True, 48))
+    ]
     bounds = (
         [*np.log([50, 1, 2000, 2]), -40, *[-6] * 7],
-        [*np.log([1000, 16, max(2200, rate_hz / 2), 64]), 40, *[6] * 7],
+        [*np.log([1000, 16, rate_hz / 2, 64]), 40, *[6] * 7],
     )
-    fits = {
-        edges: optimize.least_squares(
-            residuals, [*start, *[0] * 8], bounds=bounds, args=edges, max_nfev=25, ftol=1e-3
+    fits = []
+    for edges, start in starts:
+        fit = optimize.least_squares(
+            residuals, [*start, *[0] * 8], bounds=bounds, args=edges, max_nfev=30, ftol=1e-3
         )
-        for edges in ((False, False), (True, False), (False, True), (True, True))
-    }
-    low, high = min(fits, key=lambda edges: 2 * fits[edges].cost + EDGE_COST * sum(edges))
-    values = fits[low, high].x
+        fits.append((2 * fit.cost + EDGE_COST * sum(edges), edges, fit.x))
+    _, (low, high), values = min(fits, key=lambda fit: fit[0])
     low_hz, low_order, high_hz, high_order = np.exp(values[:4])
     eq_db = shapes @ values[5:]
     eq_db = np.clip(eq_db - eq_db[2:5].mean(), -EQ_LIMIT_DB, EQ_LIMIT_DB)

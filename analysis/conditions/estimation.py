@@ -25,7 +25,7 @@ from analysis.runtime import Runtime
 from analysis.sources import Source
 from analysis.spans import total_s
 
-VERSION = 1
+VERSION = 2
 MOST_EXHIBITS, MOST_LIFTED = 32, 8
 # Less than this, repeated through a whole population, would be a pattern and not a noise.
 ENOUGH_PAUSE_S = 2.0
@@ -75,7 +75,7 @@ def _estimate(exhibits: list[Source], population: Sequence[Source], runtime: Run
     spectra = [Spectra.of(power) for power in powers]
     traces = find_traces(exhibits)
     floor_db = levels_db([s.floor for s in spectra], rate_hz, np.array(NOISE_HZ)).mean(axis=0)
-    acoustics = Acoustics(None, float(np.mean([s.snr_db for s in spectra])), 0, {})
+    acoustics = Acoustics(None, float(np.mean([s.snr_db for s in spectra])), 0, 0, {})
     recipe = Recipe(
         rate_hz=recording_hz,
         level_db=int(np.clip(3 * round(np.median([s.level_db for s in spectra]) / 3), -69, 0)),
@@ -87,9 +87,9 @@ def _estimate(exhibits: list[Source], population: Sequence[Source], runtime: Run
     dry = probes(population, rate_hz, runtime.cache)
     runtime.progress(STAGE, 0.4)
     if dry:
-        dry_spectra = [Spectra.of(spectrogram(samples, rate_hz)) for samples in dry]
+        dry_powers = [spectrogram(samples, rate_hz) for samples in dry]
         # A few exhibits are likely one speaker's; many are a batch of different people.
-        recipe = fit_channel(recipe, spectra, dry_spectra, max(1, len(exhibits) // 3), rate_hz)
+        recipe = fit_channel(recipe, powers, dry_powers, max(1, len(exhibits) // 2), rate_hz)
         channel = Recipe(band_hz=recipe.band_hz, band_orders=recipe.band_orders, eq_db=recipe.eq_db)
         filtered = [simulate(Sound(x, rate_hz), channel, i).samples for i, x in enumerate(dry)]
         observed = np.array([dynamics(power, rate_hz) for power in powers])
@@ -107,6 +107,7 @@ def _estimate(exhibits: list[Source], population: Sequence[Source], runtime: Run
     step = Noise(
         snr_db,
         tuple(round(max(level_db - floor_db.max(), -120)) for level_db in floor_db.tolist()),
+        acoustics.talkers,
         acoustics.fluctuation_db,
         lifted if 2 * len(lifted) >= len(found) else (),
     )

@@ -8,9 +8,11 @@ import numpy as np
 from scipy.special import gammainccinv
 
 from analysis.audio.decode import read
+from analysis.audio.quality import band_edges_hz
 from analysis.audio.sound import Sound, resample
 from analysis.audio.stream import open_audio
 from analysis.conditions import fingerprints
+from analysis.conditions.coding import coded
 from analysis.conditions.recipe import CODECS, Codec
 from analysis.sources import Source
 from analysis.spans import Span
@@ -30,6 +32,7 @@ RELATIVES = {
 }
 TRANSFORM = ("mp3", "aac")
 TRANSPARENT_KBPS = 112
+NARROWBAND_HZ = 4200
 
 
 def unbroken(source: Source) -> Sound:
@@ -39,9 +42,10 @@ def unbroken(source: Source) -> Sound:
 
 
 def likely_codecs(
-    exhibits: Sequence[Source], sounds: Sequence[Sound], narrowband: bool
+    exhibits: Sequence[Source], sounds: Sequence[Sound], top_hz: float
 ) -> tuple[tuple[Codec, ...], str]:
     """The codecs in the order in which they acted, and the grounds in words."""
+    narrowband = top_hz < NARROWBAND_HZ
     headers = [_from_header(source) for source in exhibits]
     named = Counter(name for name, _ in headers).most_common(1)[0][0]
     kbps = float(np.median([kbps for name, kbps in headers if name == named]))
@@ -58,7 +62,22 @@ def likely_codecs(
         earlier = _speech_codec(sounds, narrowband)
         found = [(earlier, "from traces in the audio"), *found] if earlier else found
     words = ", then ".join(f"{CODECS[codec.name].label} ({why})" for codec, why in found)
-    return tuple(codec for codec, _ in found), words or "none found"
+    rate_hz = sounds[0].rate_hz
+    return tuple(_wide_enough(codec, rate_hz, top_hz) for codec, _ in found), words or "none found"
+
+
+def _wide_enough(codec: Codec, rate_hz: int, top_hz: float) -> Codec:
+    """Encoders narrow the band at low bit rates, which rules those out for a wider exhibit."""
+    kind = CODECS[codec.name]
+    if kind.rate_hz:
+        return codec
+    hiss = 0.03 * np.random.default_rng(0).standard_normal(rate_hz, np.float32)
+    for kbps in kind.kbps[kind.kbps.index(codec.kbps) :]:
+        codec = Codec(codec.name, kbps)
+        edges_hz = band_edges_hz(coded(hiss, rate_hz, codec, rate_hz), rate_hz)
+        if edges_hz and edges_hz[1] > min(top_hz, 8000) - 500:
+            break
+    return codec
 
 
 def _nearest(name: str, kbps: float) -> Codec:

@@ -1,15 +1,21 @@
 """Noise of any length: made from a spectrum, or pieced together from recorded stretches."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from scipy import fft
-from scipy.ndimage import gaussian_filter
+from scipy.ndimage import gaussian_filter1d
 
-from analysis.conditions.recipe import NOISE_HZ
+from analysis.conditions.recipe import NOISE_HZ, Noise
 from analysis.conditions.spectra import bin_hz, frame_length
 
 FADE_S = 0.02
+BABBLE_HZ, BABBLE_FRAMES = 16000, 1500
+STEADY_SHARE = 0.01
+# The range of each formant, and its bandwidth at the top of that range, in Hz.
+FORMANTS = ((280, 750, 130), (900, 2300, 170), (2300, 3100, 220), (3300, 4300, 300))
 
 
 def density(spectrum_db: Sequence[float], rate_hz: int) -> np.ndarray:
@@ -20,32 +26,75 @@ def density(spectrum_db: Sequence[float], rate_hz: int) -> np.ndarray:
     return power / power.sum()
 
 
-def _wander(frames: int, bins: int, rng: np.random.Generator) -> np.ndarray:
-    """A unit-variance field that moves as a crowd does: in syllables, formants and harmonics."""
-    field = np.zeros((frames, bins), np.float32)
-    for share, frames_wide, bins_wide in ((0.2, 6, 200), (0.4, 3, 8), (0.4, 3, 0.7)):
-        step = max(1, int(bins_wide / 2))
-        coarse = rng.standard_normal((frames, bins // step + 1), np.float32)
-        coarse = gaussian_filter(coarse, (frames_wide, bins_wide / step), truncate=2.5)
-        field += np.sqrt(share) / coarse.std() * coarse[:, np.arange(bins) // step]
-    return field
+def _drift(count: int, rng: np.random.Generator) -> np.ndarray:
+    """Unit-variance values that change little from one to the next."""
+    return gaussian_filter1d(rng.standard_normal(count), 2, mode="wrap") * 2.66
+
+
+def _talker(frames: int, rng: np.random.Generator) -> np.ndarray:
+    """The short-time spectrum of nobody's voice: pulses and hiss through wandering formants."""
+    size = frame_length(BABBLE_HZ)
+    hop, hz = size // 2, bin_hz(BABBLE_HZ).astype(np.float32)
+    ends = np.cumsum(rng.integers(3, 11, frames // 3))
+    phone = np.searchsorted(ends, np.arange(frames))
+    kinds = rng.choice(3, len(ends), p=(0.58, 0.17, 0.25))
+    kinds[_drift(len(ends), rng) > 1.1] = 2
+    vowels, hisses = kinds[phone] == 0, kinds[phone] == 1
+    levels = 10 ** (rng.normal(0, 4.5, len(ends))[phone] / 20)
+    knots = np.arange(0, frames + 4, 4)
+    f0_hz = rng.uniform(95, 230) * np.exp(0.14 * _drift(len(knots), rng))
+    cycles = np.cumsum(np.interp(np.arange((frames + 1) * hop), knots * hop, f0_hz)) / BABBLE_HZ
+    pulses = (cycles % 1 - 0.5).astype(np.float32)
+    voiced = fft.rfft(sliding_window_view(pulses, size)[::hop] * _window(size))
+    envelope = np.ones((frames, len(hz)), np.float32)
+    for low_hz, high_hz, width_hz in FORMANTS:
+        centre_hz = gaussian_filter1d(rng.uniform(low_hz, high_hz, len(ends))[phone], 1.2)
+        ratio = hz / centre_hz[:, None].astype(np.float32)
+        envelope /= np.hypot(1 - ratio**2, ratio * width_hz / high_hz) / (1 + ratio**2)
+    voiced *= envelope / np.sqrt(np.mean(np.abs(voiced * envelope) ** 2))
+    hiss = rng.standard_normal((frames, 2 * len(hz)), np.float32).view(np.complex64)
+    hiss *= 0.15 * np.minimum(hz / 4000, 1) ** 2
+    gates = [gaussian_filter1d(levels * gate, 0.9)[:, None] for gate in (vowels, hisses)]
+    return (voiced * gates[0] + hiss * gates[1]).astype(np.complex64)
+
+
+@lru_cache(maxsize=8)
+def _babble(talkers: int) -> np.ndarray:
+    """A loop of short-time spectra with the same mean power at every frequency."""
+    rng = np.random.default_rng(talkers)
+    crowd = np.sum([_talker(BABBLE_FRAMES, rng) for _ in range(talkers)], axis=0)
+    return crowd / np.sqrt(gaussian_filter1d(np.mean(np.abs(crowd) ** 2, axis=0), 1) / 2)
+
+
+def _window(size: int) -> np.ndarray:
+    """Keeps overlapping frames' power constant, and leaks less into empty bands than a sine."""
+    angles = np.pi * (np.arange(size, dtype=np.float32) + 0.5) / size
+    return np.sin(np.pi / 2 * np.sin(angles) ** 2)
 
 
 def synthesised(
-    spectrum: np.ndarray, fluctuation_db: float, length: int, rate_hz: int, rng: np.random.Generator
+    spectrum: np.ndarray, kind: Noise, length: int, rate_hz: int, rng: np.random.Generator
 ) -> np.ndarray:
-    """Noise with the power in each bin that `spectrum` gives."""
+    """Noise of this kind, with the power in each bin that `spectrum` gives."""
     size = frame_length(rate_hz)
     hop = size // 2
     frames, bins = length // hop + 2, len(spectrum)
-    white = rng.standard_normal((frames, 2 * bins), np.float32).view(np.complex64)
-    if fluctuation_db:
-        gains = np.exp(_wander(frames, bins, rng) * np.float32(fluctuation_db * np.log(10) / 20))
-        white *= gains / np.sqrt(np.mean(gains**2))
-    pieces = fft.irfft(white * (np.sqrt(spectrum) * size / 2).astype(np.float32), size)
-    # This window keeps the power constant, and leaks less into empty bands than a sine does.
-    pieces *= np.sin(np.pi / 2 * np.sin(np.pi * (np.arange(size) + 0.5) / size) ** 2)
-    return (pieces[1:, :hop] + pieces[:-1, hop:]).ravel()[:length]
+    flat = rng.standard_normal((frames, 2 * bins), np.float32).view(np.complex64)
+    if kind.talkers:
+        crowd = _babble(int(kind.talkers))[:, :bins]
+        chosen = (rng.integers(BABBLE_FRAMES) + np.arange(frames)) % BABBLE_FRAMES
+        flat *= np.float32(np.sqrt(STEADY_SHARE))
+        flat[:, : crowd.shape[1]] += crowd[chosen]
+    if kind.fluctuation_db:
+        knots = np.arange(0, frames + 12, 12)
+        wander_db = kind.fluctuation_db * np.interp(
+            np.arange(frames), knots, _drift(len(knots), rng)
+        )
+        flat *= 10 ** (wander_db[:, None] / 20).astype(np.float32)
+    pieces = fft.irfft(flat * (np.sqrt(spectrum) * size / 2).astype(np.float32), size)
+    pieces *= _window(size)
+    samples = (pieces[1:, :hop] + pieces[:-1, hop:]).ravel()[:length]
+    return samples * np.float32(np.sqrt(spectrum.sum() / (np.mean(samples**2) + 1e-30)))
 
 
 def pieced(

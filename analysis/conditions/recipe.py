@@ -88,11 +88,13 @@ class Noise:
 
     It is `file` (the lab's own, which passes through the channel as the speech does), or else
     `pauses` (lifted from exhibits), or else random noise with `spectrum_db` (density at
-    NOISE_HZ; pink if empty) whose level wanders by `fluctuation_db`, as babble's does.
+    NOISE_HZ; pink if empty) which is steady, or the babble of some synthetic `talkers`.
+    `fluctuation_db` is how far that noise's level wanders from second to second.
     """
 
     snr_db: float
     spectrum_db: tuple[float, ...] = ()
+    talkers: int = 0
     fluctuation_db: float = 0.0
     pauses: tuple[Clip, ...] = ()
     file: Clip | None = None
@@ -100,6 +102,7 @@ class Noise:
     def __post_init__(self) -> None:
         _within("The signal-to-noise ratio (dB)", self.snr_db, -10, 80)
         _within("The noise's fluctuation (dB)", self.fluctuation_db, 0, 12)
+        _within("The number of talkers in the babble", self.talkers, 0, 24)
         _curve("The noise spectrum", self.spectrum_db, len(NOISE_HZ), 120)
 
     def describe(self) -> str:
@@ -109,8 +112,9 @@ class Noise:
             lifted_s = sum(total_s(clip.spans) for clip in self.pauses)
             kind = f"Noise lifted from {lifted_s:.1f} s of the exhibit's pauses"
         else:
-            kind = "Fluctuating" if self.fluctuation_db >= 2 else "Steady"
-            kind += " noise of the measured spectrum" if self.spectrum_db else " pink noise"
+            kind = "Fluctuating noise" if self.fluctuation_db >= 2 else "Steady noise"
+            kind = f"Babble of {self.talkers} synthetic talkers" if self.talkers else kind
+            kind += " with the measured spectrum" if self.spectrum_db else " with a pink spectrum"
         return f"{kind}, {self.snr_db:g} dB below the speech"
 
 
@@ -183,6 +187,12 @@ class Recipe:
     def clips(self) -> tuple[Clip, ...]:
         noise = (self.noise.file, *self.noise.pauses) if self.noise else ()
         return tuple(clip for clip in (self.response, *noise) if clip)
+
+    def passband_hz(self, recorded_hz: tuple[float, float]) -> tuple[float, float]:
+        """What is left of a recording's band after the filter, the sampling and the codecs."""
+        rates_hz = [self.rate_hz, *(CODECS[codec.name].rate_hz for codec in self.codecs)]
+        tops_hz = [recorded_hz[1], self.band_hz[1], *(hz / 2 for hz in rates_hz if hz)]
+        return max(recorded_hz[0], self.band_hz[0]), min(filter(None, tops_hz), default=0)
 
     def without_pauses(self) -> "Recipe":
         """The same with no exhibit's audio in it, fit to be used in another case."""

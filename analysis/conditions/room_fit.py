@@ -13,13 +13,14 @@ from scipy import linalg, signal
 from scipy.spatial.distance import cdist
 
 from analysis.conditions import noise
-from analysis.conditions.recipe import Room
+from analysis.conditions.recipe import Noise, Room
 from analysis.conditions.room import reverberation
 from analysis.conditions.spectra import spectrogram, speech_spectrum
 from analysis.conditions.statistics import dynamics
 
 ROOMS, MIXES = 96, 4
-FLUCTUATIONS_DB = (0.0, 0.0, 2.0, 4.0, 6.0, 9.0)
+# Talkers and fluctuation. A babble's roughness is taken to fall with the root of its talkers.
+NOISES = ((0, 0), (0, 0), (0, 0), (0, 2), (0, 4), (16, 0), (8, 0), (8, 2), (4, 0), (2, 0))
 LATE_S = 0.05
 # Late reverberation weaker than this cannot be told from the population's own.
 DRY_DB = -24.0
@@ -30,6 +31,7 @@ RIDGE, WIDTH, LINEAR = 0.03, 4.0, 0.3
 class Acoustics:
     room: Room | None
     snr_db: float
+    talkers: int
     fluctuation_db: float
     errors: dict[str, float]
 
@@ -37,10 +39,11 @@ class Acoustics:
 def _trials(
     probes: list[np.ndarray], density: np.ndarray, apparent_snr_db: float, rate_hz: int
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Statistics, and the late level, ln RT60, treble ratio, SNR and fluctuation behind them."""
+    """Statistics, and the late level, ln RT60, treble, SNR, roughness and fluctuation drawn."""
     rng = np.random.default_rng(0)
     length = 2 * max(map(len, probes))
-    noises = [noise.synthesised(density, db, length, rate_hz, rng) for db in FLUCTUATIONS_DB]
+    kinds = [Noise(0, (), talkers, fluctuation_db) for talkers, fluctuation_db in NOISES]
+    noises = [noise.synthesised(density, kind, length, rate_hz, rng) for kind in kinds]
     statistics, truths = [], []
     for index in range(ROOMS):
         dry = probes[index % len(probes)]
@@ -56,9 +59,9 @@ def _trials(
             mixed = speech + gain * noises[kind][start : start + len(dry)]
             statistics.append(dynamics(spectrogram(mixed, rate_hz), rate_hz))
             late_db = max(-drr_db - 60 * LATE_S / room.rt60_s, DRY_DB - 6)
-            truths.append(
-                [late_db, np.log(room.rt60_s), room.treble_ratio, snr_db, FLUCTUATIONS_DB[kind]]
-            )
+            talkers, fluctuation_db = NOISES[kind]
+            of_noise = [snr_db, talkers and talkers**-0.5, fluctuation_db]
+            truths.append([late_db, np.log(room.rt60_s), room.treble_ratio, *of_noise])
     return np.array(statistics), np.array(truths)
 
 
@@ -90,13 +93,14 @@ def fit_acoustics(
     statistics, truths = _trials(probes, density, apparent_snr_db, rate_hz)
     predicted, misses = _regress(statistics, truths, observed)
     estimate = np.clip(predicted.mean(axis=0), truths.min(axis=0), truths.max(axis=0))
-    late_db, ln_rt60, treble_ratio, snr_db, fluctuation_db = estimate.tolist()
+    late_db, ln_rt60, treble_ratio, snr_db, roughness, fluctuation_db = estimate.tolist()
     alike = np.argsort(np.abs(truths[:, 0] - late_db))[: len(truths) // 3]
-    late_error, rt60_error, _, snr_error, _ = np.sqrt(np.mean(misses[alike] ** 2, axis=0)).tolist()
+    late_error, rt60_error, _, snr_error, *_ = np.sqrt(np.mean(misses[alike] ** 2, axis=0)).tolist()
     errors, room = {"snr_db": round(snr_error, 1)}, None
     if late_db > DRY_DB:
         rt60_s = round(20 * np.exp(ln_rt60)) / 20
         drr_db = round(float(np.clip(-late_db - 60 * LATE_S / rt60_s, -15, 25)))
         room = Room(rt60_s, drr_db, round(treble_ratio, 1))
         errors |= {"rt60_s": round(rt60_s * rt60_error, 2), "drr_db": round(late_error, 1)}
-    return Acoustics(room, snr_db, round(fluctuation_db), errors)
+    talkers = min((0, 16, 12, 8, 6, 4, 3, 2), key=lambda n: abs((n and n**-0.5) - roughness))
+    return Acoustics(room, snr_db, talkers, round(fluctuation_db), errors)

@@ -16,7 +16,7 @@ from analysis.conditions.spectra import floor_spectrum, smoothed, spectrogram, s
 
 __all__ = ["VERSION", "simulate", "stock"]
 
-VERSION = 1
+VERSION = 2
 NOMINAL_LEVEL_DB = -26.0
 # Standard deviations between recordings at a `variation` of 1.
 SPREAD_LN_RT60, SPREAD_DRR_DB, SPREAD_SNR_DB, SPREAD_EQ_DB = 0.1, 1.5, 1.5, 0.7
@@ -112,7 +112,7 @@ def _noise(
     step = recipe.noise
     if not (step.file or step.pauses):
         target = wanted * noise.density(step.spectrum_db, rate_hz)
-        return noise.synthesised(_short_of(target, own), step.fluctuation_db, length, rate_hz, rng)
+        return noise.synthesised(_short_of(target, own), step, length, rate_hz, rng)
     # One exhibit's noise for each recording, since exhibits differ in level.
     clip = step.file or step.pauses[rng.integers(len(step.pauses))]
     added = noise.pieced(clips.stretches(clip, cache, rate_hz), length, rate_hz, rng)

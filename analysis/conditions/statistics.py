@@ -84,11 +84,15 @@ class Spectra:
         return float(decibels(max(1 - self.floor.sum(), 0.1)) - decibels(self.floor.sum()))
 
 
+def peaks_and_medians_db(power: np.ndarray, rate_hz: int) -> np.ndarray:
+    """[2, point]. A band's peaks stand clear of noise that would swamp its mean."""
+    points = points_hz(rate_hz)
+    levels = at_points(
+        smoothed(power, 3).T / (speech_spectrum(power).sum() + 1e-20), rate_hz, points
+    )
+    return quantiles(levels, (0.98, 0.4)).T
+
+
 def levels_db(spectra: list[np.ndarray], rate_hz: int, hz: np.ndarray) -> np.ndarray:
     """[recording, point]."""
     return at_points(np.array(spectra).T, rate_hz, hz).T
-
-
-def typical(spectra: list[np.ndarray]) -> np.ndarray:
-    """The geometric mean, in which one loud recording does not drown the rest."""
-    return 10 ** (decibels(np.array(spectra)).mean(axis=0) / 10)

@@ -16,7 +16,6 @@ from analysis.conditions.spectra import decibels
 from analysis.sources import Source
 
 EXAMINED = 8
-NARROWBAND_HZ = 4200
 DROP_DB = 35
 
 
@@ -36,7 +35,7 @@ def find_traces(exhibits: Sequence[Source]) -> Traces:
     sounds = [unbroken(source) for source in examined]
     edges = [(sheet.low_edge_hz, sheet.bandwidth_hz) for sheet in sheets if sheet.bandwidth_hz]
     band_hz = tuple(np.median(np.array(edges), axis=0).tolist()) if edges else None
-    codecs, words = likely_codecs(examined, sounds, bool(band_hz and band_hz[1] < NARROWBAND_HZ))
+    codecs, words = likely_codecs(examined, sounds, band_hz[1] if band_hz else 0)
     clipped = float(np.median([sheet.clipped_fraction for sheet in sheets]))
     return Traces(
         net_speech_s=round(float(np.median([sheet.net_speech_s for sheet in sheets])), 1),
