@@ -49,7 +49,7 @@ def record(
             action=action,
             sentence=sentence,
             facts=facts,
-            detail_sha256=digest([salt, values]) if values else "",
+            detail_sha256=content_sha256([salt, values]) if values else "",
             previous_sha256=last_sha256,
         )
         event.sha256 = event_sha256(event)
@@ -66,6 +66,12 @@ def record_read(actor: User | None, action: str, sentence: str, *, case: Case | 
     same = recent.filter(action=action, sentence=sentence, case_id=case.pk if case else None)
     if not same.exists():
         record(actor, action, sentence, case=case)
+
+
+def content_sha256(value: object) -> str:
+    """A JSON value's hash, the same after PostgreSQL has respelt its numbers (-0.0, 1e16)."""
+    text = json.dumps(value)
+    return digest(json.loads(text, parse_int=float, parse_float=lambda n: float(n) + 0.0))
 
 
 def lock_chain() -> None:
@@ -95,7 +101,7 @@ def event_damage(event: AuditEvent) -> str | None:
     if event_sha256(event) != event.sha256:
         return f"Audit event {event.id} has been altered."
     detail = getattr(event, "detail", None)
-    if detail and digest([detail.salt, detail.changes]) != event.detail_sha256:
+    if detail and content_sha256([detail.salt, detail.changes]) != event.detail_sha256:
         return f"The values of audit event {event.id} have been altered."
     return None
 

@@ -124,10 +124,7 @@ def import_path(
 def upload_zip(actor: User, file: IO[bytes], *, name: str, licence: str) -> Corpus:
     """Keep a zip and have it checked. Nothing is imported until `confirm_import`."""
     access.require_staff(actor)
-    if file.seek(0, 2) > limits.MAX_ZIP_BYTES:
-        raise Refusal(f"The zip is over the limit of {limits.MAX_ZIP_BYTES >> 30} GB. Split it.")
-    file.seek(0)
-    stored = storage.store(file)
+    stored = storage.store(file, limit_bytes=limits.MAX_ZIP_BYTES)
     with transaction.atomic():
         corpus = Corpus.objects.create(
             name=name, licence=licence, archive_sha256=stored.sha256, created_by=actor

@@ -7,7 +7,6 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 
-from analysis import limits
 from analysis.errors import Refusal
 from cases import access, audit, blinding, storage
 from cases.jobs.ledger import enqueue
@@ -36,9 +35,6 @@ def add_recording(
     access.require(actor, case, "upload")
     if role not in CASE_ROLES:
         raise Refusal("The role must be “questioned” or “known”.")
-    if file.seek(0, 2) > limits.MAX_FILE_BYTES:
-        raise Refusal(f"{filename} is over the limit of {limits.MAX_FILE_BYTES >> 30} GB a file.")
-    file.seek(0)
     stored = storage.store(file, expected_sha256=sha256)
     with transaction.atomic():
         access.begin_change(actor, case, "upload")

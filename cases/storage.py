@@ -12,6 +12,7 @@ from django.apps import apps
 from django.conf import settings
 from django.db import models
 
+from analysis import limits
 from analysis.errors import Refusal
 from analysis.files import sync
 
@@ -68,8 +69,13 @@ def scratch_folder() -> Iterator[Path]:
         yield Path(folder)
 
 
-def store(file: IO[bytes], *, expected_sha256: str = "") -> Stored:
+def store(
+    file: IO[bytes], *, expected_sha256: str = "", limit_bytes: int = limits.MAX_FILE_BYTES
+) -> Stored:
     """Stream a file in. It is on the disk when this returns; on an error nothing is kept."""
+    if file.seek(0, 2) > limit_bytes:
+        raise Refusal(f"The file is over the limit of {limits.size_text(limit_bytes)}. Split it.")
+    file.seek(0)
     try:
         with scratch_folder() as folder:
             stored = _copy(file, folder / "part")

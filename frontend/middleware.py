@@ -1,11 +1,15 @@
+import time
 from collections.abc import Callable
 
+from django.contrib import messages
+from django.contrib.auth import logout
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.utils.cache import add_never_cache_headers
 from django_htmx.http import HttpResponseClientRefresh
 
 from analysis.errors import Refusal
+from cases import second_factor
 
 
 class PageMiddleware:
@@ -32,3 +36,31 @@ class PageMiddleware:
         if not request.headers.get("Accept", "").startswith("text/html"):
             return HttpResponse(str(error), "text/plain; charset=utf-8", status=400)
         return render(request, "400.html", {"exception": error}, status=400)
+
+
+class LoginRulesMiddleware:
+    """Ends idle logins, and holds a login at the second factor until that is given."""
+
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        return self.get_response(request)
+
+    def process_view(self, request: HttpRequest, *_: object) -> HttpResponse | None:
+        user, route = request.user, request.resolver_match and request.resolver_match.url_name
+        if not user.is_authenticated:
+            return None
+        policy, now_s = second_factor.login_policy(), time.time()
+        idle_s = now_s - request.session.setdefault("active_s", now_s)
+        if idle_s > 60 * policy.idle_minutes:
+            logout(request)
+            messages.info(request, f"You were logged out after {policy.idle_minutes} idle minutes.")
+            return None
+        # A progress bar's polling is not a person at the desk; one write a minute is enough.
+        if idle_s > 60 and route != "job":
+            request.session["active_s"] = now_s
+        if route in ("second_factor", "logout") or user.is_verified():  # type: ignore[attr-defined]
+            return None
+        needed = policy.require_second_factor or second_factor.is_enrolled(user)
+        return redirect("second_factor") if needed else None

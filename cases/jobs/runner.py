@@ -87,6 +87,16 @@ def run_job(job_id: int, watcher: Progress = quiet) -> None:
         announce(waiting)
 
 
+def run_here(job: Job, watcher: Progress) -> None:
+    """For a command that needs a job's result: do it, or wait for the worker that was quicker."""
+    while job.unfinished:
+        run_job(job.pk, watcher)
+        job.refresh_from_db()
+        time.sleep(PROGRESS_INTERVAL_S * job.unfinished)
+    if job.state != Job.State.DONE:
+        raise Refusal(job.message or f"Job {job.pk} was cancelled.")
+
+
 def _attempt(work: Work) -> None:
     job = work.job
     try:

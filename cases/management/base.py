@@ -1,6 +1,7 @@
 """What every command shares: `--json`, progress on standard error, one-line refusals."""
 
 import json
+import sys
 import time
 from argparse import ArgumentParser
 from typing import Any
@@ -31,7 +32,10 @@ class PlainCommand(BaseCommand):
 
 
 class LabCommand(PlainCommand):
-    """A subclass gives `arguments`, `run` (a JSON result) and `describe` (that result as text)."""
+    """A subclass gives `arguments`, `run` (a JSON result) and `describe` (that result as text).
+
+    A result whose `ok` is false is printed, and the command then exits with 1.
+    """
 
     _last_progress = ("", 0.0)
 
@@ -52,6 +56,8 @@ class LabCommand(PlainCommand):
         result = self.run(**options)
         as_json = options["json"]
         self.stdout.write(json.dumps(result, allow_nan=False) if as_json else self.describe(result))
+        if result.get("ok") is False:
+            sys.exit(1)
 
     def progress(self, stage: str, fraction: float) -> None:
         last_stage, last_s = self._last_progress

@@ -109,9 +109,9 @@ class Migration(migrations.Migration):
                 ),
                 ("number", models.PositiveIntegerField()),
                 ("settings", models.JSONField()),
-                ("pooling_assumption", models.TextField(blank=True)),
                 ("inputs", models.JSONField()),
                 ("result", models.JSONField(null=True)),
+                ("summary", models.JSONField(default=list)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
             ],
             options={
@@ -167,6 +167,25 @@ class Migration(migrations.Migration):
                 ("channel", models.PositiveSmallIntegerField(null=True)),
                 ("condition", models.CharField(blank=True, max_length=10)),
                 ("metadata", models.JSONField(default=dict)),
+            ],
+            options={
+                "ordering": ["id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="ImportedValidation",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=200)),
+                ("filename", models.CharField(max_length=255)),
+                ("sha256", cases.storage.StoredFileField(db_index=True, max_length=64)),
+                ("result", models.JSONField(null=True)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
             ],
             options={
                 "ordering": ["id"],
@@ -235,6 +254,19 @@ class Migration(migrations.Migration):
                 ),
                 ("declarations", models.TextField(blank=True)),
                 ("scale", models.JSONField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="LoginPolicy",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("require_second_factor", models.BooleanField(default=False)),
+                ("idle_minutes", models.PositiveSmallIntegerField(default=30)),
             ],
         ),
         migrations.CreateModel(
@@ -480,6 +512,25 @@ class Migration(migrations.Migration):
             ],
             options={
                 "ordering": ["code"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Verification",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("at", models.DateTimeField(auto_now_add=True)),
+                ("files", models.PositiveIntegerField()),
+                ("events", models.PositiveBigIntegerField()),
+                ("head_sha256", models.CharField(max_length=64)),
+                ("problems", models.JSONField()),
+            ],
+            options={
+                "ordering": ["id"],
             },
         ),
         migrations.CreateModel(
@@ -742,6 +793,25 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="importedvalidation",
+            name="case",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="imported_validations",
+                to="cases.case",
+            ),
+        ),
+        migrations.AddField(
+            model_name="importedvalidation",
+            name="created_by",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
+            ),
+        ),
+        migrations.AddField(
             model_name="job",
             name="after",
             field=models.ForeignKey(
@@ -769,6 +839,15 @@ class Migration(migrations.Migration):
                 on_delete=django.db.models.deletion.PROTECT,
                 related_name="+",
                 to=settings.AUTH_USER_MODEL,
+            ),
+        ),
+        migrations.AddField(
+            model_name="importedvalidation",
+            name="job",
+            field=models.OneToOneField(
+                on_delete=django.db.models.deletion.RESTRICT,
+                related_name="imported_validation",
+                to="cases.job",
             ),
         ),
         migrations.AddField(

@@ -1,4 +1,7 @@
+from datetime import date
+
 from django.db import models
+from django.utils import timezone
 
 from cases.models.user import User
 
@@ -30,6 +33,10 @@ class Case(models.Model):
 
     def __str__(self) -> str:
         return self.reference
+
+    @property
+    def overdue(self) -> bool:
+        return self.state == self.State.OPEN and (self.due_on or date.max) < timezone.localdate()
 
 
 class Assignment(models.Model):

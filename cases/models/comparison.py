@@ -5,6 +5,7 @@ from cases.models.corpus import Population
 from cases.models.job import Job
 from cases.models.recording import Sample
 from cases.models.user import User
+from cases.storage import StoredFileField
 
 
 class Comparison(models.Model):
@@ -16,12 +17,12 @@ class Comparison(models.Model):
     population = models.ForeignKey(Population, models.RESTRICT, related_name="comparisons")
     samples = models.ManyToManyField(Sample, related_name="+")
     settings = models.JSONField()
-    # Why the questioned recordings are taken to share a speaker; blank where they are not pooled.
-    pooling_assumption = models.TextField(blank=True)
     # `cases.staleness.inputs` when the run was asked for.
     inputs = models.JSONField()
     job = models.OneToOneField(Job, models.RESTRICT, related_name="comparison")
+    # `analysis.comparison.results.Comparison` as JSON, and its headlines.
     result = models.JSONField(null=True)
+    summary = models.JSONField(default=list)
     created_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
 
@@ -31,3 +32,23 @@ class Comparison(models.Model):
 
     def __str__(self) -> str:
         return f"Run {self.number}"
+
+
+class ImportedValidation(models.Model):
+    """Another system's scores, validated as ours are."""
+
+    case = models.ForeignKey(Case, models.CASCADE, related_name="imported_validations")
+    name = models.CharField(max_length=200)
+    filename = models.CharField(max_length=255)
+    sha256 = StoredFileField()
+    job = models.OneToOneField(Job, models.RESTRICT, related_name="imported_validation")
+    # `analysis.comparison.results.Validation` as JSON.
+    result = models.JSONField(null=True)
+    created_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.name

@@ -77,3 +77,13 @@ class UserForm(forms.Form):
         required=False,
         help_text="Deactivating ends this account's logins and tokens, and voids its password.",
     )
+
+
+class CodeForm(forms.Form):
+    code = forms.CharField(
+        label="Six-digit code",
+        max_length=10,
+        widget=forms.TextInput(
+            {"autocomplete": "one-time-code", "inputmode": "numeric", "autofocus": True}
+        ),
+    )

@@ -54,6 +54,9 @@ class PopulationForm(forms.Form):
         self.other_columns = [c for c, found in values.items() if len(found) > MOST_CHOICES]
         self.columns = [c for c, found in values.items() if 0 < len(found) <= MOST_CHOICES]
         for column in self.columns:
+            # The speaker profile's link suggests a value, which this corpus may not have.
+            wanted = str(self.initial.get(f"is_{column}", "")).casefold()
+            self.initial[f"is_{column}"] = [v for v in values[column] if v.casefold() == wanted]
             self.fields[f"is_{column}"] = forms.MultipleChoiceField(
                 label=column.replace("_", " ").capitalize(),
                 required=False,

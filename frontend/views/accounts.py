@@ -11,7 +11,7 @@ from django.shortcuts import redirect, render
 from django.urls import path
 
 from analysis.errors import Refusal
-from cases import accounts
+from cases import accounts, second_factor
 from cases.models.user import User
 from frontend.forms.accounts import ChangePasswordForm, FirstManagerForm, PasswordForm, ProfileForm
 from frontend.forms.base import refusals_on, submitted
@@ -61,7 +61,11 @@ def account(request: Request) -> HttpResponse:
         accounts.change_user(request.user, request.user, **form.cleaned_data)
         messages.success(request, "Saved.")
         return redirect("account")
-    return render(request, "accounts/account.html", {"form": form})
+    return render(
+        request,
+        "accounts/account.html",
+        {"form": form, "enrolled": second_factor.is_enrolled(request.user)},
+    )
 
 
 def change_password(request: Request) -> HttpResponse:

@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path, reverse
 from django.views.decorators.http import require_POST
 
-from cases import access, accounts
+from cases import access, accounts, second_factor
 from cases.models.user import User
 from frontend.forms.accounts import NewUserForm, UserForm
 from frontend.forms.base import refusals_on, submitted
@@ -33,7 +33,11 @@ def person(request: Request, user_id: int) -> HttpResponse:
             accounts.change_user(request.user, user, **form.cleaned_data)
             messages.success(request, f"Saved the account of {user}.")
             return redirect("people" if user != request.user else "home")
-    return render(request, "accounts/person.html", {"form": form, "person": user})
+    return render(
+        request,
+        "accounts/person.html",
+        {"form": form, "person": user, "enrolled": second_factor.is_enrolled(user)},
+    )
 
 
 @require_POST

@@ -34,7 +34,7 @@ def define(request: Request, case_id: int, corpus_id: int) -> HttpResponse:
     case = access.get_case(request.user, case_id, "work")
     corpus = get_object_or_404(corpora.ready_corpora(), pk=corpus_id)
     metadata = corpora.entries_of(corpus).values_list("metadata", flat=True)
-    form = submitted(request, PopulationForm, metadata=metadata)
+    form = submitted(request, PopulationForm, metadata=metadata, initial=request.GET.dict())
     if not request.htmx and form.is_valid():
         with refusals_on(form):
             words = {k: form.cleaned_data[k] for k in ("name", "rationale", "exclusion_reason")}

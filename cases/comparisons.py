@@ -1,0 +1,158 @@
+"""Asking for a comparison, and reading its stored result."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from analysis.calibration import Method
+from analysis.comparison.settings import Declared, Settings
+from analysis.errors import Refusal
+from analysis.sources import Source
+from cases import access, audit, blinding, casework, samples, staleness
+from cases.jobs.ledger import enqueue
+from cases.models.case import Case
+from cases.models.comparison import Comparison
+from cases.models.corpus import Population
+from cases.models.job import Job
+from cases.models.recording import Recording, Sample
+from cases.models.user import User
+
+UNLABELLED = "the known speaker"
+
+
+@dataclass(frozen=True)
+class Exhibits:
+    """A run's samples as the science takes them. `known` is keyed by suspect."""
+
+    questioned: list[Source]
+    known: dict[str, list[Source]]
+    declared: dict[str, Declared]
+
+
+def exhibits_of(marked: Sequence[Sample]) -> Exhibits:
+    """Each source is named by its file, with its recording's number where two share a name."""
+    uses = Counter(sample.recording.filename for sample in marked)
+    questioned, known, declared = [], defaultdict(list), {}
+    for sample in marked:
+        recording, source = sample.recording, sample.source()
+        if uses[source.name] > 1:
+            source = replace(source, name=f"{source.name} (recording {recording.pk})")
+        facts = dict(sample.facts)
+        declared[source.name] = Declared(date=facts.pop("recorded_on", ""), **facts)
+        if recording.role == Recording.Role.QUESTIONED:
+            questioned.append(source)
+        else:
+            known[sample.speaker or UNLABELLED].append(source)
+    return Exhibits(questioned, dict(known), declared)
+
+
+def run_exhibits(comparison: Comparison) -> Exhibits:
+    return exhibits_of(list(comparison.samples.select_related("recording")))
+
+
+def missing(case: Case) -> list[tuple[str, str]]:
+    """What the case lacks for a run, each as the step that supplies it and what to do there."""
+    marked = samples.current_samples(case)
+    roles = {sample.recording.role for sample in marked}
+    labels = {s.speaker for s in marked if s.recording.role == Recording.Role.KNOWN}
+    unmarked = case.recordings.filter(withdrawn="", samples=None).exclude(triage=[])
+    needs = [
+        (not case.propositions.exists(), "case", "State the propositions."),
+        ("questioned" not in roles, "recording", "Mark the speaker in a questioned recording."),
+        ("known" not in roles, "recording", "Mark the speaker in a known recording."),
+        (
+            len(roles) == 2 and unmarked.exists(),
+            "recording",
+            "Mark the speaker in every recording, or withdraw those that are not to be compared.",
+        ),
+        (
+            len(labels) > 1 and "" in labels,
+            "recording",
+            "Some known recordings have a speaker's label. Give one to each of them.",
+        ),
+        (not case.populations.exists(), "population", "Define and freeze the relevant population."),
+    ]
+    return [(step, text) for lacking, step, text in needs if lacking]
+
+
+@transaction.atomic
+def start_comparison(
+    actor: User | None,
+    case: Case,
+    population: Population,
+    *,
+    systems: Sequence[str] = (),
+    calibration: Method = "logistic",
+    simulate: bool = True,
+    pooling_assumption: str = "",
+) -> Comparison:
+    access.begin_change(actor, case)
+    if case.kind != Case.Kind.COMPARISON:
+        raise Refusal("This case is about a disputed utterance. Use its Analysis step.")
+    propositions = casework.current_propositions(case)
+    if (needs := missing(case)) or propositions is None:
+        raise Refusal(" ".join(text for _, text in needs))
+    if population.case_id != case.pk:
+        raise Refusal("That population was defined for another case.")
+    marked = samples.current_samples(case)
+    settings = Settings(
+        systems=tuple(systems),
+        calibration=calibration,
+        simulate=simulate,
+        pooling_assumption=pooling_assumption,
+        declared=exhibits_of(marked).declared,
+    )
+    number = case.comparisons.count() + 1
+    comparison = case.comparisons.create(
+        number=number,
+        propositions=propositions,
+        population=population,
+        settings=settings.as_json(),
+        inputs=staleness.inputs(case),
+        job=enqueue("compare", "Run a comparison", actor=actor, queue=Job.Queue.LONG, case=case),
+        created_by=actor,
+    )
+    comparison.samples.set(marked)
+    sentence = f"started run {number}, against population {population.pk}"
+    audit.record(actor, "comparison.start", sentence, case=case, comparison=comparison.pk)
+    return comparison
+
+
+def runs(case: Case) -> QuerySet[Comparison]:
+    """Every run, oldest first, without the bulk of its result."""
+    return case.comparisons.select_related("job", "population", "created_by").defer("result")
+
+
+def open_comparison(user: User, comparison_id: int) -> Comparison:
+    """A run, if this user may see its result now. Seeing it is recorded."""
+    case, comparison = access.get_in_case(user, Comparison, comparison_id)
+    blinding.require_result(user, case)
+    if comparison.result:
+        audit.record_read(user, "comparison.read", f"read run {comparison.number}", case=case)
+    return comparison
+
+
+def summarise(result: dict[str, Any]) -> list[dict[str, Any]]:
+    """Each finding's headline, for lists."""
+    kept = ("questioned", "suspect", "log10_lr", "capped", "no_lr")
+    return [
+        {name: finding[name] for name in kept}
+        | {"cllr": (validation_of(result, finding) or {}).get("cllr")}
+        for finding in result["findings"]
+    ]
+
+
+def validation_of(result: dict[str, Any], finding: dict[str, Any]) -> dict[str, Any] | None:
+    index = finding["validation"]
+    return None if index is None else result["validations"][index]
+
+
+def caveats_of(result: dict[str, Any], finding: dict[str, Any]) -> list[dict[str, str]]:
+    """Every caveat that applies to a finding, once each."""
+    validation = validation_of(result, finding) or {"caveats": []}
+    every = [*finding["caveats"], *validation["caveats"], *result["caveats"]]
+    return list({caveat["text"]: caveat for caveat in every}.values())

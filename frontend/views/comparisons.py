@@ -1,0 +1,79 @@
+"""Running a comparison and reading its result."""
+
+from typing import Any
+
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import path
+
+from cases import access, audit, blinding, comparisons, lab, runtime, staleness
+from cases.models.comparison import Comparison
+from frontend.forms.base import refusals_on, submitted
+from frontend.forms.comparisons import RunForm
+from frontend.http import Request
+
+
+def listing(request: Request, case_id: int) -> HttpResponse:
+    case = access.get_case(request.user, case_id)
+    hidden = blinding.hides_result(request.user, case)
+    form = submitted(request, RunForm, case=case)
+    if form.is_valid():
+        with refusals_on(form):
+            run = comparisons.start_comparison(request.user, case, **form.cleaned_data)
+            return redirect("comparison", case.pk) if hidden else redirect("comparison_run", run.pk)
+    inputs = staleness.inputs(case)
+    runs = [
+        (run, staleness.reasons(run.inputs, inputs)) for run in comparisons.runs(case).reverse()
+    ]
+    if not hidden and any(run.summary for run, _ in runs):
+        audit.record_read(request.user, "comparison.read", "read the list of results", case=case)
+    context = {
+        "case": case,
+        "form": form,
+        "missing": comparisons.missing(case),
+        "runs": runs,
+        "hidden": hidden,
+        "side_by_side": [] if hidden else _by_population([run for run, stale in runs if not stale]),
+        "imported": case.imported_validations.defer("result"),
+        "model": runtime.model_status(),
+        "scale": lab.verbal_scale(),
+    }
+    return render(request, "comparisons/list.html", context)
+
+
+def _by_population(newest_first: list[Comparison]) -> list[Comparison]:
+    """Each population's newest finished run, where there are two or more to set side by side."""
+    newest = {run.population_id: run for run in reversed(newest_first) if run.summary}
+    return list(newest.values()) if len(newest) > 1 else []
+
+
+def run_page(request: Request, comparison_id: int) -> HttpResponse:
+    run = comparisons.open_comparison(request.user, comparison_id)
+    context = {
+        "case": run.case,
+        "run": run,
+        "findings": _findings(run.result) if run.result else [],
+        "stale": staleness.reasons(run.inputs, staleness.inputs(run.case)),
+        "scale": lab.verbal_scale(),
+    }
+    return render(request, "comparisons/run.html", context)
+
+
+def _findings(result: dict[str, Any]) -> list[dict[str, Any]]:
+    findings = []
+    for finding in result["findings"]:
+        validation = comparisons.validation_of(result, finding)
+        validity = {system["name"]: system for system in (validation or {}).get("systems", [])}
+        shown = {
+            "tested": validation,
+            "caveats": comparisons.caveats_of(result, finding),
+            "systems": [validity.get(s["name"], {}) | s for s in finding["systems"]],
+        }
+        findings.append(finding | shown)
+    return findings
+
+
+urlpatterns = [
+    path("cases/<int:case_id>/comparisons/", listing, name="comparison"),
+    path("comparisons/<int:comparison_id>/", run_page, name="comparison_run"),
+]
