@@ -173,6 +173,24 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="FormEdit",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("at", models.DateTimeField(auto_now_add=True)),
+                ("what", models.CharField(max_length=200)),
+                ("before", models.TextField(blank=True)),
+                ("after", models.TextField(blank=True)),
+            ],
+            options={
+                "ordering": ["id"],
+            },
+        ),
+        migrations.CreateModel(
             name="ImportedValidation",
             fields=[
                 (
@@ -238,6 +256,41 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Judgement",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("known_speaker", models.CharField(blank=True, max_length=100)),
+                ("revision", models.PositiveIntegerField(default=1)),
+                ("edits", models.PositiveIntegerField(default=0)),
+                ("features", models.JSONField(default=dict)),
+                (
+                    "direction",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("same", "Towards the same-speaker proposition"),
+                            ("different", "Towards the different-speaker proposition"),
+                            ("neither", "Neither way"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("similarity", models.TextField(blank=True)),
+                ("typicality", models.TextField(blank=True)),
+                ("basis", models.JSONField(default=dict)),
+                ("before_result", models.BooleanField(default=False)),
+                ("locked_at", models.DateTimeField(null=True)),
+            ],
+            options={
+                "ordering": ["id"],
+            },
+        ),
+        migrations.CreateModel(
             name="Lab",
             fields=[
                 (
@@ -255,6 +308,22 @@ class Migration(migrations.Migration):
                 ("declarations", models.TextField(blank=True)),
                 ("scale", models.JSONField()),
             ],
+        ),
+        migrations.CreateModel(
+            name="LabVariable",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("key", models.CharField(max_length=40, unique=True)),
+                ("content", models.JSONField()),
+            ],
+            options={
+                "ordering": ["id"],
+            },
         ),
         migrations.CreateModel(
             name="LoginPolicy",
@@ -355,6 +424,62 @@ class Migration(migrations.Migration):
             ],
             options={
                 "ordering": ["version"],
+            },
+        ),
+        migrations.CreateModel(
+            name="ProtocolVersion",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("key", models.CharField(max_length=40)),
+                ("version", models.PositiveIntegerField()),
+                ("content", models.JSONField()),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+            ],
+            options={
+                "ordering": ["id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="RatingTable",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[("ratings", "Voice quality ratings"), ("counts", "Token counts")],
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("preview", "Preview"),
+                            ("imported", "Imported"),
+                            ("withdrawn", "Withdrawn"),
+                        ],
+                        default="preview",
+                        max_length=10,
+                    ),
+                ),
+                ("filename", models.CharField(max_length=255)),
+                ("sha256", cases.storage.StoredFileField(db_index=True, max_length=64)),
+                ("empty_means", models.CharField(blank=True, max_length=10)),
+                ("preview", models.JSONField(default=dict)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+            ],
+            options={
+                "ordering": ["-id"],
             },
         ),
         migrations.CreateModel(
@@ -462,6 +587,33 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Reveal",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "what",
+                    models.CharField(
+                        choices=[
+                            ("known", "the known recordings"),
+                            ("result", "the automatic results"),
+                            ("forms", "the other raters’ forms"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("reason", models.TextField(blank=True)),
+                ("at", models.DateTimeField(auto_now_add=True)),
+            ],
+            options={
+                "ordering": ["id"],
+            },
+        ),
+        migrations.CreateModel(
             name="Review",
             fields=[
                 (
@@ -512,6 +664,25 @@ class Migration(migrations.Migration):
             ],
             options={
                 "ordering": ["code"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Token",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("variable", models.CharField(max_length=40)),
+                ("variant", models.CharField(max_length=60)),
+                ("start_s", models.FloatField()),
+                ("end_s", models.FloatField()),
+                ("word", models.CharField(blank=True, max_length=100)),
+            ],
+            options={
+                "ordering": ["start_s", "id"],
             },
         ),
         migrations.CreateModel(
@@ -662,6 +833,59 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Assessment",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("channel", models.PositiveSmallIntegerField(default=0)),
+                ("session", models.CharField(blank=True, max_length=200)),
+                ("rater_name", models.CharField(max_length=200)),
+                ("consensus", models.BooleanField(default=False)),
+                ("revision", models.PositiveIntegerField(default=1)),
+                ("revision_reason", models.TextField(blank=True)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("draft", "Draft"),
+                            ("locked", "Locked"),
+                            ("abandoned", "Abandoned"),
+                        ],
+                        default="draft",
+                        max_length=10,
+                    ),
+                ),
+                ("edits", models.PositiveIntegerField(default=0)),
+                ("ratings", models.JSONField(default=dict)),
+                ("examined", models.JSONField(default=list)),
+                ("counted_s", models.FloatField(null=True)),
+                ("profile", models.JSONField(default=dict)),
+                ("counts", models.JSONField(default=dict)),
+                ("speech_s", models.FloatField(null=True)),
+                ("blind_to_raters", models.BooleanField(default=False)),
+                ("blind_to_known", models.BooleanField(default=False)),
+                ("blind_to_result", models.BooleanField(default=False)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("locked_at", models.DateTimeField(null=True)),
+                (
+                    "rater",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["id"],
+            },
+        ),
+        migrations.CreateModel(
             name="Assignment",
             fields=[
                 (
@@ -764,6 +988,16 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="assessment",
+            name="case",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="assessments",
+                to="cases.case",
+            ),
+        ),
+        migrations.AddField(
             model_name="comparison",
             name="case",
             field=models.ForeignKey(
@@ -790,6 +1024,15 @@ class Migration(migrations.Migration):
                 on_delete=django.db.models.deletion.PROTECT,
                 related_name="+",
                 to=settings.AUTH_USER_MODEL,
+            ),
+        ),
+        migrations.AddField(
+            model_name="formedit",
+            name="assessment",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="history",
+                to="cases.assessment",
             ),
         ),
         migrations.AddField(
@@ -877,6 +1120,24 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="judgement",
+            name="author",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
+            ),
+        ),
+        migrations.AddField(
+            model_name="judgement",
+            name="case",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="judgements",
+                to="cases.case",
+            ),
+        ),
+        migrations.AddField(
             model_name="opinion",
             name="case",
             field=models.OneToOneField(
@@ -959,6 +1220,63 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="protocolversion",
+            name="created_by",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
+            ),
+        ),
+        migrations.AddField(
+            model_name="assessment",
+            name="protocol_version",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to="cases.protocolversion",
+            ),
+        ),
+        migrations.AddField(
+            model_name="ratingtable",
+            name="corpus",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="rating_tables",
+                to="cases.corpus",
+            ),
+        ),
+        migrations.AddField(
+            model_name="ratingtable",
+            name="created_by",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
+            ),
+        ),
+        migrations.AddField(
+            model_name="ratingtable",
+            name="protocol_version",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to="cases.protocolversion",
+            ),
+        ),
+        migrations.AddField(
+            model_name="assessment",
+            name="table",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="assessments",
+                to="cases.ratingtable",
+            ),
+        ),
+        migrations.AddField(
             model_name="recording",
             name="case",
             field=models.ForeignKey(
@@ -989,11 +1307,28 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="judgement",
+            name="questioned",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="+", to="cases.recording"
+            ),
+        ),
+        migrations.AddField(
             model_name="corpusentry",
             name="recording",
             field=models.OneToOneField(
                 on_delete=django.db.models.deletion.CASCADE,
                 related_name="entry",
+                to="cases.recording",
+            ),
+        ),
+        migrations.AddField(
+            model_name="assessment",
+            name="recording",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="assessments",
                 to="cases.recording",
             ),
         ),
@@ -1051,6 +1386,22 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="reveal",
+            name="case",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="reveals", to="cases.case"
+            ),
+        ),
+        migrations.AddField(
+            model_name="reveal",
+            name="user",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
+            ),
+        ),
+        migrations.AddField(
             model_name="review",
             name="reviewer",
             field=models.ForeignKey(
@@ -1093,6 +1444,16 @@ class Migration(migrations.Migration):
             field=models.ManyToManyField(related_name="+", to="cases.sample"),
         ),
         migrations.AddField(
+            model_name="assessment",
+            name="sample",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.RESTRICT,
+                related_name="+",
+                to="cases.sample",
+            ),
+        ),
+        migrations.AddField(
             model_name="speaker",
             name="corpus",
             field=models.ForeignKey(
@@ -1110,6 +1471,25 @@ class Migration(migrations.Migration):
                 to="cases.speaker",
             ),
         ),
+        migrations.AddField(
+            model_name="assessment",
+            name="speaker",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="assessments",
+                to="cases.speaker",
+            ),
+        ),
+        migrations.AddField(
+            model_name="token",
+            name="assessment",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="tokens",
+                to="cases.assessment",
+            ),
+        ),
         migrations.AddConstraint(
             model_name="worker",
             constraint=models.UniqueConstraint(fields=("name", "queue"), name="one_heartbeat"),
@@ -1123,6 +1503,12 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(fields=("case", "version"), name="one_version"),
         ),
         migrations.AddConstraint(
+            model_name="protocolversion",
+            constraint=models.UniqueConstraint(
+                fields=("key", "version"), name="one_protocol_version"
+            ),
+        ),
+        migrations.AddConstraint(
             model_name="recording",
             constraint=models.UniqueConstraint(
                 fields=("case", "role", "sha256"), name="one_copy_a_role"
@@ -1131,6 +1517,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="reportversion",
             constraint=models.UniqueConstraint(fields=("case", "number"), name="one_report_number"),
+        ),
+        migrations.AddConstraint(
+            model_name="reveal",
+            constraint=models.UniqueConstraint(fields=("case", "user", "what"), name="one_reveal"),
         ),
         migrations.AddConstraint(
             model_name="sample",
