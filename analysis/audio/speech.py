@@ -3,9 +3,10 @@
 Alone, the model depends on the level and the sample rate, and in telephone noise it can settle
 into hearing nothing for many seconds. So it hears only the band that every recording has, with
 quiet talkers raised, and starts afresh every few seconds. Where it passes over much that is
-loud, it is asked again about another rendering of the same audio.
+loud, it is asked again about other renderings of the same audio.
 """
 
+from collections.abc import Iterator
 from functools import cache
 
 import numpy as np
@@ -18,7 +19,7 @@ from analysis.spans import Span, merge
 
 __all__ = ["VERSION", "SpeechDetector", "detect_speech", "keep"]
 
-VERSION = 2  # for cache keys
+VERSION = 3  # for cache keys
 RATE_HZ = 8000
 FRAME = 256
 FRAME_S = FRAME / RATE_HZ
@@ -103,12 +104,30 @@ def _evidence(narrow: np.ndarray) -> np.ndarray:
 
 
 def _listen(wide: np.ndarray, lead_in: int, is_loud: np.ndarray) -> np.ndarray:
-    # The model mistrusts an empty upper band, so that gets faint noise, or else a mirror image.
-    probability = silero.speech_probability(wide + _hiss()[: len(wide)])[lead_in:]
-    if (is_loud & (probability < SURE)).sum() > max(4, 0.25 * is_loud.sum()):
-        mirrored = (wide.reshape(-1, 2) * (1.15, 0.85)).ravel()
-        probability = np.maximum(probability, silero.speech_probability(mirrored)[lead_in:])
+    probability = np.zeros(len(is_loud))
+    for rendering in _renderings(wide):
+        probability = np.maximum(probability, silero.speech_probability(rendering)[lead_in:])
+        if (is_loud & (probability < SURE)).sum() <= max(4, 0.25 * is_loud.sum()):
+            break
+        if _is_tonal(wide.reshape(-1, silero.FRAME)[lead_in:][is_loud]):
+            break  # asked often enough, the model would take dialling for speech
     return probability
+
+
+def _is_tonal(frames: np.ndarray) -> bool:
+    """Whether a few narrow lines hold nearly all the power, even with the treble raised."""
+    power = np.abs(np.fft.rfft(np.diff(frames) * np.hanning(silero.FRAME - 1))) ** 2
+    spectrum = np.sort(power, axis=1)
+    return bool(spectrum[:, -10:].sum() > 0.95 * spectrum.sum())
+
+
+def _renderings(wide: np.ndarray) -> Iterator[np.ndarray]:
+    """The model mistrusts an empty upper band, and the lack of bass in a telephone's."""
+    hiss = _hiss()[: len(wide)]
+    yield wide + hiss
+    bassy = np.convolve(wide, 0.9 ** np.arange(32, dtype=np.float32))[: len(wide)]
+    yield bassy * (wide.std() / (bassy.std() + 1e-9)) + 2 * hiss
+    yield (wide.reshape(-1, 2) * (1.15, 0.85)).ravel()  # a faint mirror image in the upper band
 
 
 @cache

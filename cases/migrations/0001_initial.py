@@ -339,6 +339,27 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Markup",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("revision", models.PositiveIntegerField()),
+                ("version", models.PositiveIntegerField()),
+                ("tiers", models.JSONField(default=list)),
+                ("summary", models.CharField(max_length=100)),
+                ("sealed", models.BooleanField(default=False)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("saved_at", models.DateTimeField(auto_now=True)),
+            ],
+            options={
+                "ordering": ["recording_id", "revision"],
+            },
+        ),
+        migrations.CreateModel(
             name="Opinion",
             fields=[
                 (
@@ -665,6 +686,21 @@ class Migration(migrations.Migration):
             options={
                 "ordering": ["code"],
             },
+        ),
+        migrations.CreateModel(
+            name="SpeakerProposal",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("channel", models.PositiveSmallIntegerField()),
+                ("speakers", models.PositiveSmallIntegerField()),
+                ("method", models.CharField(blank=True, max_length=200)),
+                ("turns", models.JSONField(default=list)),
+            ],
         ),
         migrations.CreateModel(
             name="Token",
@@ -1138,6 +1174,16 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="markup",
+            name="created_by",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
+            ),
+        ),
+        migrations.AddField(
             model_name="opinion",
             name="case",
             field=models.OneToOneField(
@@ -1304,6 +1350,15 @@ class Migration(migrations.Migration):
                 on_delete=django.db.models.deletion.PROTECT,
                 related_name="+",
                 to=settings.AUTH_USER_MODEL,
+            ),
+        ),
+        migrations.AddField(
+            model_name="markup",
+            name="recording",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="markups",
+                to="cases.recording",
             ),
         ),
         migrations.AddField(
@@ -1482,6 +1537,25 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="speakerproposal",
+            name="job",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="+",
+                to="cases.job",
+            ),
+        ),
+        migrations.AddField(
+            model_name="speakerproposal",
+            name="recording",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="speaker_proposals",
+                to="cases.recording",
+            ),
+        ),
+        migrations.AddField(
             model_name="token",
             name="assessment",
             field=models.ForeignKey(
@@ -1512,6 +1586,12 @@ class Migration(migrations.Migration):
             model_name="recording",
             constraint=models.UniqueConstraint(
                 fields=("case", "role", "sha256"), name="one_copy_a_role"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="markup",
+            constraint=models.UniqueConstraint(
+                fields=("recording", "revision"), name="one_markup_revision"
             ),
         ),
         migrations.AddConstraint(

@@ -1,0 +1,1 @@
+"""What the editor draws: waveforms, spectrograms and tracks for any stretch of a recording."""

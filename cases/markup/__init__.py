@@ -1,0 +1,1 @@
+"""Marking up a recording: whose speech is whose, what to leave out, transcripts and notes."""
