@@ -173,6 +173,48 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="DisguisedCopy",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("settings", models.JSONField()),
+                ("sha256", cases.storage.StoredFileField(blank=True, db_index=True, max_length=64)),
+                ("caveats", models.JSONField(default=list)),
+                ("criteria", models.JSONField(default=list)),
+                ("recognition", models.JSONField(null=True)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+            ],
+            options={
+                "ordering": ["-id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Exploration",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("criteria", models.JSONField(default=list)),
+                ("components", models.PositiveSmallIntegerField()),
+                ("protocol", models.CharField(blank=True, max_length=250)),
+                ("ratings", models.JSONField(default=dict)),
+                ("result", models.JSONField(null=True)),
+                ("divergences", models.JSONField(default=dict)),
+                ("fusions", models.JSONField(default=list)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+            ],
+            options={
+                "ordering": ["-id"],
+            },
+        ),
+        migrations.CreateModel(
             name="FormEdit",
             fields=[
                 (
@@ -310,6 +352,22 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="LabelCheck",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("result", models.JSONField(null=True)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+            ],
+            options={
+                "ordering": ["id"],
+            },
+        ),
+        migrations.CreateModel(
             name="LabVariable",
             fields=[
                 (
@@ -323,6 +381,63 @@ class Migration(migrations.Migration):
             ],
             options={
                 "ordering": ["id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Lineup",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.PositiveIntegerField()),
+                ("description", models.TextField()),
+                ("criteria", models.JSONField(default=list)),
+                ("foil_count", models.PositiveSmallIntegerField()),
+                ("seconds", models.PositiveSmallIntegerField()),
+                ("proposal", models.JSONField(null=True)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+            ],
+            options={
+                "ordering": ["id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="LineupCut",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.PositiveIntegerField()),
+                ("result", models.JSONField(null=True)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+            ],
+            options={
+                "ordering": ["id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="LineupVoice",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.PositiveSmallIntegerField()),
+                ("speaker", models.CharField(blank=True, max_length=200)),
+                ("channel", models.PositiveSmallIntegerField(null=True)),
+                ("from_s", models.FloatField(default=0)),
+                ("sha256", cases.storage.StoredFileField(blank=True, db_index=True, max_length=64)),
+            ],
+            options={
+                "ordering": ["cut_id", "number"],
             },
         ),
         migrations.CreateModel(
@@ -670,6 +785,54 @@ class Migration(migrations.Migration):
             ],
             options={
                 "ordering": ["recording_id", "revision"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Search",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("criteria", models.JSONField(default=list)),
+                ("result", models.JSONField(null=True)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+            ],
+            options={
+                "ordering": ["-id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Sitting",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("mock", models.BooleanField()),
+                ("witness", models.CharField(blank=True, max_length=200)),
+                ("fairness", models.TextField(blank=True)),
+                ("reason", models.TextField(blank=True)),
+                ("instructions", models.JSONField()),
+                ("token_sha256", models.CharField(db_index=True, max_length=64)),
+                ("browser_sha256", models.CharField(blank=True, max_length=64)),
+                ("order", models.JSONField()),
+                ("plays", models.JSONField(default=list)),
+                ("choice", models.PositiveSmallIntegerField(null=True)),
+                ("confidence", models.PositiveSmallIntegerField(null=True)),
+                ("remarks", models.TextField(blank=True)),
+                ("withdrawn", models.TextField(blank=True)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("expires_at", models.DateTimeField()),
+                ("begun_at", models.DateTimeField(null=True)),
+                ("answered_at", models.DateTimeField(null=True)),
+            ],
+            options={
+                "ordering": ["id"],
             },
         ),
         migrations.CreateModel(
@@ -1063,6 +1226,64 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="disguisedcopy",
+            name="case",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="disguised_copies",
+                to="cases.case",
+            ),
+        ),
+        migrations.AddField(
+            model_name="disguisedcopy",
+            name="corpus",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to="cases.corpus",
+            ),
+        ),
+        migrations.AddField(
+            model_name="disguisedcopy",
+            name="created_by",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
+            ),
+        ),
+        migrations.AddField(
+            model_name="exploration",
+            name="case",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="explorations",
+                to="cases.case",
+            ),
+        ),
+        migrations.AddField(
+            model_name="exploration",
+            name="corpus",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="explorations",
+                to="cases.corpus",
+            ),
+        ),
+        migrations.AddField(
+            model_name="exploration",
+            name="created_by",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
+            ),
+        ),
+        migrations.AddField(
             model_name="formedit",
             name="assessment",
             field=models.ForeignKey(
@@ -1130,6 +1351,46 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="exploration",
+            name="fusion_job",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="+",
+                to="cases.job",
+            ),
+        ),
+        migrations.AddField(
+            model_name="exploration",
+            name="job",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="+",
+                to="cases.job",
+            ),
+        ),
+        migrations.AddField(
+            model_name="disguisedcopy",
+            name="job",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="+",
+                to="cases.job",
+            ),
+        ),
+        migrations.AddField(
+            model_name="disguisedcopy",
+            name="recognition_job",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="+",
+                to="cases.job",
+            ),
+        ),
+        migrations.AddField(
             model_name="corpus",
             name="job",
             field=models.ForeignKey(
@@ -1171,6 +1432,95 @@ class Migration(migrations.Migration):
                 on_delete=django.db.models.deletion.CASCADE,
                 related_name="judgements",
                 to="cases.case",
+            ),
+        ),
+        migrations.AddField(
+            model_name="labelcheck",
+            name="corpus",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="label_checks",
+                to="cases.corpus",
+            ),
+        ),
+        migrations.AddField(
+            model_name="labelcheck",
+            name="job",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="+",
+                to="cases.job",
+            ),
+        ),
+        migrations.AddField(
+            model_name="lineup",
+            name="case",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="lineups", to="cases.case"
+            ),
+        ),
+        migrations.AddField(
+            model_name="lineup",
+            name="corpus",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, related_name="+", to="cases.corpus"
+            ),
+        ),
+        migrations.AddField(
+            model_name="lineup",
+            name="created_by",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
+            ),
+        ),
+        migrations.AddField(
+            model_name="lineup",
+            name="job",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="+",
+                to="cases.job",
+            ),
+        ),
+        migrations.AddField(
+            model_name="lineupcut",
+            name="created_by",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
+            ),
+        ),
+        migrations.AddField(
+            model_name="lineupcut",
+            name="job",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="+",
+                to="cases.job",
+            ),
+        ),
+        migrations.AddField(
+            model_name="lineupcut",
+            name="lineup",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="cuts", to="cases.lineup"
+            ),
+        ),
+        migrations.AddField(
+            model_name="lineupvoice",
+            name="cut",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="voices",
+                to="cases.lineupcut",
             ),
         ),
         migrations.AddField(
@@ -1227,6 +1577,16 @@ class Migration(migrations.Migration):
             model_name="population",
             name="entries",
             field=models.ManyToManyField(related_name="+", to="cases.corpusentry"),
+        ),
+        migrations.AddField(
+            model_name="exploration",
+            name="population",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.RESTRICT,
+                related_name="+",
+                to="cases.population",
+            ),
         ),
         migrations.AddField(
             model_name="comparison",
@@ -1362,6 +1722,13 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="lineupvoice",
+            name="recording",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.RESTRICT, related_name="+", to="cases.recording"
+            ),
+        ),
+        migrations.AddField(
             model_name="judgement",
             name="questioned",
             field=models.ForeignKey(
@@ -1494,6 +1861,35 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="lineup",
+            name="suspect",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.RESTRICT, related_name="+", to="cases.sample"
+            ),
+        ),
+        migrations.AddField(
+            model_name="exploration",
+            name="samples",
+            field=models.ManyToManyField(related_name="+", to="cases.sample"),
+        ),
+        migrations.AddField(
+            model_name="disguisedcopy",
+            name="other",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.RESTRICT,
+                related_name="+",
+                to="cases.sample",
+            ),
+        ),
+        migrations.AddField(
+            model_name="disguisedcopy",
+            name="sample",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.RESTRICT, related_name="+", to="cases.sample"
+            ),
+        ),
+        migrations.AddField(
             model_name="comparison",
             name="samples",
             field=models.ManyToManyField(related_name="+", to="cases.sample"),
@@ -1506,6 +1902,68 @@ class Migration(migrations.Migration):
                 on_delete=django.db.models.deletion.RESTRICT,
                 related_name="+",
                 to="cases.sample",
+            ),
+        ),
+        migrations.AddField(
+            model_name="search",
+            name="case",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="searches",
+                to="cases.case",
+            ),
+        ),
+        migrations.AddField(
+            model_name="search",
+            name="corpus",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, related_name="+", to="cases.corpus"
+            ),
+        ),
+        migrations.AddField(
+            model_name="search",
+            name="created_by",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
+            ),
+        ),
+        migrations.AddField(
+            model_name="search",
+            name="job",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="+",
+                to="cases.job",
+            ),
+        ),
+        migrations.AddField(
+            model_name="search",
+            name="sample",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.RESTRICT, related_name="+", to="cases.sample"
+            ),
+        ),
+        migrations.AddField(
+            model_name="sitting",
+            name="created_by",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
+            ),
+        ),
+        migrations.AddField(
+            model_name="sitting",
+            name="cut",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="sittings",
+                to="cases.lineupcut",
             ),
         ),
         migrations.AddField(
@@ -1607,6 +2065,10 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(
                 fields=("recording", "revision"), name="one_sample_revision"
             ),
+        ),
+        migrations.AddConstraint(
+            model_name="lineup",
+            constraint=models.UniqueConstraint(fields=("case", "number"), name="one_lineup_number"),
         ),
         migrations.AddConstraint(
             model_name="comparison",

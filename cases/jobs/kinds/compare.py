@@ -1,7 +1,6 @@
 from dataclasses import asdict
 
 from analysis.comparison.compare import compare
-
 from analysis.comparison.settings import Settings
 from cases import audit, comparisons
 from cases.jobs.runner import Work

@@ -1,4 +1,4 @@
-"""Voice disguise: another apparent vocal tract size, pitch, spectral slope and roughness.
+"""Another apparent vocal tract size, pitch, spectral slope and roughness.
 
 The size is changed by resampling, and the pitch and timing by Praat's pitch-synchronous
 overlap-add (Moulines and Charpentier, 1990).

@@ -1,0 +1,1 @@
+"""Disguising a voice, and measuring how little that hides."""

@@ -1,0 +1,1 @@
+"""Ranking the speakers of a corpus against a sample. A rank is a lead, never evidence."""

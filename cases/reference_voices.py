@@ -1,0 +1,54 @@
+"""The part of a corpus that a population tool works on."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from analysis.errors import Refusal
+from analysis.manifest import select
+from analysis.sources import Member
+from cases import corpora
+from cases.models.case import Case
+from cases.models.corpus import Corpus
+from cases.models.recording import Sample
+
+
+class Audible(NamedTuple):
+    """A recording as the player takes it, with the channel counted from 1."""
+
+    recording_id: int
+    channel: int
+
+    @classmethod
+    def of(cls, sample: Sample) -> "Audible":
+        return cls(sample.recording_id, sample.channel + 1)
+
+
+def members(corpus: Corpus, criteria: Sequence[str]) -> list[Member]:
+    return select([entry.member() for entry in corpora.entries_of(corpus)], criteria)
+
+
+def require_usable(case: Case | None, corpus: Corpus, criteria: Sequence[str]) -> None:
+    if case and corpus.synthetic and not case.synthetic:
+        raise Refusal("Synthetic voices cannot be used in a real case. Choose another corpus.")
+    if criteria and not members(corpus, criteria):
+        raise Refusal("Nobody in the corpus meets these criteria. Widen them.")
+
+
+def of_same_sex(sample: Sample, corpus: Corpus, criteria: Sequence[str]) -> list[str]:
+    """The criteria with the sample's declared sex, unless they or the corpus say nothing of it."""
+    sex = sample.facts.get("sex")
+    named = any(criterion.lower().startswith("sex") for criterion in criteria)
+    if sex and not named and corpora.entries_of(corpus).filter(metadata__has_key="sex").exists():
+        return [*criteria, f"sex={sex}"]
+    return list(criteria)
+
+
+def audible(corpus: Corpus, sha256s: Iterable[str]) -> dict[tuple[str, str], Audible]:
+    """By speaker and hash, since one file can hold two speakers."""
+    entries = corpora.entries_of(corpus).filter(recording__sha256__in=set(sha256s))
+    return {
+        (entry.speaker.code, entry.recording.sha256): Audible(
+            entry.recording_id, (entry.channel or 0) + 1
+        )
+        for entry in entries
+    }
