@@ -87,7 +87,7 @@ def fit_channel(
                 whiten @ (np.maximum(decibels(model), spill_db) - peak_db),
                 whiten_noise @ (floor_db - floor_db.max() - np.maximum(edges_db, deepest_db)),
                 values[5:],
-                (values[[1, 3]] - np.log([4, 16])) / (0.5, 1.0),
+                (values[[1, 3]] - np.log([4, 20])) / (0.5, 0.6),
             ]
         )
 

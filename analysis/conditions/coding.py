@@ -27,7 +27,6 @@ FFMPEG = {
 OPTIONS = {
     "opus": {"application": "voip", "compression_level": "4"},
     "mp3": {"compression_level": "5"},
-    "aac": {"aac_coder": "fast"},
 }
 
 

@@ -7,28 +7,35 @@ from dataclasses import asdict, replace
 import numpy as np
 
 from analysis.audio.decode import probe
-from analysis.audio.sound import Sound
 from analysis.cache import Arrays
-from analysis.conditions import noise, simulation
-from analysis.conditions.channel_fit import fit_channel, tilt_db_per_octave
-from analysis.conditions.excerpts import RATE_HZ, evenly, exhibit_excerpts, in_order, probes
+from analysis.conditions import simulation
+from analysis.conditions.channel_fit import tilt_db_per_octave
+from analysis.conditions.excerpts import (
+    RATE_HZ,
+    evenly,
+    exhibit_excerpts,
+    identities,
+    in_order,
+    probes,
+)
+from analysis.conditions.fitting import fit, measured_noise
 from analysis.conditions.pauses import clear_pauses
-from analysis.conditions.recipe import NOISE_HZ, Noise, Recipe
+from analysis.conditions.recipe import Recipe
 from analysis.conditions.results import Estimate
-from analysis.conditions.room_fit import Acoustics, fit_acoustics
-from analysis.conditions.simulation import simulate, stock
+from analysis.conditions.simulation import stock
 from analysis.conditions.spectra import spectrogram
-from analysis.conditions.statistics import Spectra, dynamics, levels_db
+from analysis.conditions.statistics import Spectra
 from analysis.conditions.traces import find_traces
 from analysis.errors import Refusal
 from analysis.runtime import Runtime
 from analysis.sources import Source
 from analysis.spans import total_s
 
-VERSION = 2
+VERSION = 3
 MOST_EXHIBITS, MOST_LIFTED = 32, 8
 # Less than this, repeated through a whole population, would be a pattern and not a noise.
 ENOUGH_PAUSE_S = 2.0
+DRY_RT60_S, UNKNOWN_RT60_S = 0.2, 1.0
 STAGE = "Estimating the conditions"
 
 
@@ -44,12 +51,11 @@ def estimate(
     if not exhibits:
         raise Refusal("There is no exhibit to estimate conditions from. Add a recording.")
     chosen = evenly(in_order(exhibits), MOST_EXHIBITS)
-    sources = [[s.sha256, s.channel, s.spans] for s in (*chosen, *in_order(population))]
 
     def compute() -> Arrays:
         return {"json": np.array(json.dumps(asdict(_estimate(chosen, population, runtime))))}
 
-    key = ["conditions", VERSION, simulation.VERSION, len(chosen), sources]
+    key = ["conditions", VERSION, simulation.VERSION, identities(chosen), identities(population)]
     found = Estimate.from_json(json.loads(str(runtime.cache.get(chosen[0], key, compute)["json"])))
     stock(found.recipe, chosen, runtime.cache)
     return found
@@ -72,13 +78,11 @@ def _estimate(exhibits: list[Source], population: Sequence[Source], runtime: Run
     powers = [
         spectrogram(x, rate_hz) for x in exhibit_excerpts(exhibits, rate_hz, runtime.cache)[1]
     ]
-    spectra = [Spectra.of(power) for power in powers]
     traces = find_traces(exhibits)
-    floor_db = levels_db([s.floor for s in spectra], rate_hz, np.array(NOISE_HZ)).mean(axis=0)
-    acoustics = Acoustics(None, float(np.mean([s.snr_db for s in spectra])), 0, 0, {})
+    level_db = np.median([Spectra.of(power).level_db for power in powers])
     recipe = Recipe(
         rate_hz=recording_hz,
-        level_db=int(np.clip(3 * round(np.median([s.level_db for s in spectra]) / 3), -69, 0)),
+        level_db=int(np.clip(3 * round(level_db / 3), -69, 0)),
         clipped_share=traces.clipped_share,
         codecs=traces.codecs,
         lost_share=traces.lost_share,
@@ -87,30 +91,21 @@ def _estimate(exhibits: list[Source], population: Sequence[Source], runtime: Run
     dry = probes(population, rate_hz, runtime.cache)
     runtime.progress(STAGE, 0.4)
     if dry:
-        dry_powers = [spectrogram(samples, rate_hz) for samples in dry]
         # A few exhibits are likely one speaker's; many are a batch of different people.
-        recipe = fit_channel(recipe, powers, dry_powers, max(1, len(exhibits) // 2), rate_hz)
-        channel = Recipe(band_hz=recipe.band_hz, band_orders=recipe.band_orders, eq_db=recipe.eq_db)
-        filtered = [simulate(Sound(x, rate_hz), channel, i).samples for i, x in enumerate(dry)]
-        observed = np.array([dynamics(power, rate_hz) for power in powers])
-        density = noise.density(floor_db, rate_hz)
-        acoustics = fit_acoustics(observed, filtered, density, acoustics.snr_db, rate_hz)
-    elif traces.band_hz:
-        recipe = replace(
-            recipe, band_hz=(min(traces.band_hz[0], 500), max(traces.band_hz[1], 1000))
-        )
-    runtime.progress(STAGE, 0.8)
-    room, snr_db = acoustics.room, round(float(np.clip(acoustics.snr_db, -10, 80)))
-    rt60_s = room.rt60_s + acoustics.errors["rt60_s"] if room else 0.2 if dry else 1.0
-    found = [clear_pauses(source, rt60_s, snr_db) for source in evenly(exhibits, MOST_LIFTED)]
+        recipe, errors = fit(recipe, powers, dry, max(1, len(exhibits) // 2), rate_hz)
+        rt60_s = recipe.room.rt60_s + errors["rt60_s"] if recipe.room else DRY_RT60_S
+    else:
+        low_hz, high_hz = traces.band_hz or (0, recording_hz / 2)
+        band_hz = (min(low_hz, 500), max(high_hz, 1000))
+        recipe = replace(recipe, band_hz=band_hz, noise=measured_noise(powers, rate_hz))
+        errors, rt60_s = {}, UNKNOWN_RT60_S
+    runtime.progress(STAGE, 0.9)
+    room, step = recipe.room, recipe.noise
+    assert step
+    found = [clear_pauses(source, rt60_s, step.snr_db) for source in evenly(exhibits, MOST_LIFTED)]
     lifted = tuple(clip for clip in found if total_s(clip.spans) >= ENOUGH_PAUSE_S)
-    step = Noise(
-        snr_db,
-        tuple(round(max(level_db - floor_db.max(), -120)) for level_db in floor_db.tolist()),
-        acoustics.talkers,
-        acoustics.fluctuation_db,
-        lifted if 2 * len(lifted) >= len(found) else (),
-    )
+    if 2 * len(lifted) >= len(found):
+        recipe = replace(recipe, noise=replace(step, pauses=lifted))
     runtime.progress(STAGE, 1.0)
     return Estimate(
         exhibits=len(exhibits),
@@ -118,11 +113,11 @@ def _estimate(exhibits: list[Source], population: Sequence[Source], runtime: Run
         sample_rate_hz=recording_hz,
         band_hz=traces.band_hz,
         tilt_db_per_octave=round(tilt_db_per_octave(recipe), 1) if dry else None,
-        snr_db=snr_db,
+        snr_db=step.snr_db,
         rt60_s=room.rt60_s if room else None,
         drr_db=room.drr_db if room else None,
-        errors=acoustics.errors,
+        errors=errors,
         codec=traces.codec,
         pause_s=round(float(np.median([total_s(clip.spans) for clip in found])), 1),
-        recipe=replace(recipe, room=room, noise=step),
+        recipe=recipe,
     )

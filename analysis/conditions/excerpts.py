@@ -73,6 +73,10 @@ def excerpts(source: Source, count: int, rate_hz: int, cache: FeatureCache) -> l
     return np.array_split(samples, max(1, round(len(samples) / rate_hz / EXCERPT_S)))
 
 
+def identities(sources: Sequence[Source]) -> list[object]:
+    return [[source.sha256, source.channel, source.spans] for source in in_order(sources)]
+
+
 def probes(population: Sequence[Source], rate_hz: int, cache: FeatureCache) -> list[np.ndarray]:
     """One excerpt from each of a few recordings; more from each where there are very few."""
     chosen = evenly(in_order(population), PROBES)

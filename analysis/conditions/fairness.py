@@ -7,7 +7,9 @@ import numpy as np
 
 from analysis.audio.quality import band_edges_hz
 from analysis.audio.sound import Sound
-from analysis.conditions.excerpts import RATE_HZ, exhibit_excerpts, probes
+from analysis.cache import Arrays, FeatureCache
+from analysis.conditions import simulation
+from analysis.conditions.excerpts import RATE_HZ, exhibit_excerpts, identities, in_order, probes
 from analysis.conditions.recipe import Recipe
 from analysis.conditions.results import Fairness, Measure, Spectrum
 from analysis.conditions.simulation import simulate
@@ -25,6 +27,7 @@ from analysis.errors import Caveat, Refusal
 from analysis.runtime import Runtime
 from analysis.sources import Side, Source
 
+VERSION = 1
 SPREADS = 3.0
 SLOPE_HZ = np.array([350, 500, 700, 1000, 1400, 2000, 2800])
 
@@ -59,10 +62,7 @@ def check_simulation(
     side: Side = "questioned",
 ) -> Fairness:
     """The exhibit against a sample of the population put through the recipe."""
-    simulated = [
-        simulate(Sound(samples, RATE_HZ), recipe, index, runtime.cache).samples
-        for index, samples in enumerate(probes(population, RATE_HZ, runtime.cache))
-    ]
+    simulated = _sampled(population, recipe, runtime.cache)
     opening = f"The {side} recording {exhibit.name} is unlike the simulated recordings"
     closing = "The validation may not hold for it: adjust the recipe."
     return _compare(exhibit, simulated, runtime, "unlike_simulation", opening, closing)
@@ -72,10 +72,32 @@ def in_condition(
     exhibit: Source, recordings: Sequence[Source], runtime: Runtime, side: Side = "questioned"
 ) -> Fairness:
     """The recordings may be used as they are if the result has no caveats."""
-    found = probes(recordings, RATE_HZ, runtime.cache)
+    found = _sampled(recordings, Recipe(), runtime.cache)
     opening = f"The {side} recording {exhibit.name} is unlike those marked as in its condition"
     closing = "They cannot stand for it as they are."
     return _compare(exhibit, found, runtime, "not_in_condition", opening, closing)
+
+
+def _sampled(recordings: Sequence[Source], recipe: Recipe, cache: FeatureCache) -> Arrays:
+    """Kept, since each further exhibit in the same condition is held against the same sample."""
+
+    def measure() -> Arrays:
+        dry = [Sound(samples, RATE_HZ) for samples in probes(recordings, RATE_HZ, cache)]
+        if not dry:
+            raise Refusal("There is no usable recording to hold the exhibit against. Add some.")
+        return _table([simulate(x, recipe, seed, cache).samples for seed, x in enumerate(dry)])
+
+    key = ["fairness", VERSION, simulation.VERSION, recipe.key, identities(recordings)]
+    return cache.get(in_order(recordings)[0], key, measure) if recordings else measure()
+
+
+def _table(excerpts: list[np.ndarray]) -> Arrays:
+    values, spectra = zip(*map(_measured, excerpts), strict=True)
+    return {
+        "values": np.array(values, float),
+        "speech": levels_db([each.speech for each in spectra], RATE_HZ, POINTS_HZ),
+        "noise": levels_db([each.floor for each in spectra], RATE_HZ, POINTS_HZ),
+    }
 
 
 def _measured(samples: np.ndarray) -> tuple[list[float], Spectra]:
@@ -104,21 +126,16 @@ def _measured(samples: np.ndarray) -> tuple[list[float], Spectra]:
 
 def _compare(
     exhibit: Source,
-    others: list[np.ndarray],
+    others: Arrays,
     runtime: Runtime,
     code: str,
     opening: str,
     closing: str,
 ) -> Fairness:
-    if not others:
-        raise Refusal(f"There is no usable recording to hold {exhibit.name} against. Add some.")
-    own_values, own_spectra = zip(
-        *map(_measured, exhibit_excerpts([exhibit], RATE_HZ, runtime.cache)[1]), strict=True
-    )
-    values, spectra = zip(*map(_measured, others), strict=True)
+    exhibits = _table(exhibit_excerpts([exhibit], RATE_HZ, runtime.cache)[1])
     measures, differences = [], []
     for kind, own, column in zip(
-        PROPERTIES, np.median(own_values, axis=0), np.array(values).T, strict=True
+        PROPERTIES, np.median(exhibits["values"], axis=0), others["values"].T, strict=True
     ):
         low, median, high = np.quantile(column, (0.05, 0.5, 0.95))
         allowed = max(kind.tolerance, SPREADS * 1.48 * np.median(np.abs(column - median)))
@@ -132,17 +149,13 @@ def _compare(
             )
     caveat = Caveat(code, f"{opening}: {'; '.join(differences)}. {closing}")
     return Fairness(
-        recordings=len(others),
+        recordings=len(others["values"]),
         measures=tuple(measures),
-        spectra={
-            "speech": _spectrum([s.speech for s in own_spectra], [s.speech for s in spectra]),
-            "noise": _spectrum([s.floor for s in own_spectra], [s.floor for s in spectra]),
-        },
+        spectra={name: _spectrum(exhibits[name], others[name]) for name in ("speech", "noise")},
         caveats=(caveat,) if differences else (),
     )
 
 
-def _spectrum(own: list[np.ndarray], others: list[np.ndarray]) -> Spectrum:
-    own_db = levels_db(own, RATE_HZ, POINTS_HZ).mean(axis=0)
-    spread_db = np.quantile(levels_db(others, RATE_HZ, POINTS_HZ), (0.05, 0.5, 0.95), axis=0)
-    return Spectrum(POINTS_HZ.tolist(), *np.round([own_db, *spread_db], 1).tolist())
+def _spectrum(own_db: np.ndarray, others_db: np.ndarray) -> Spectrum:
+    spread_db = np.quantile(others_db, (0.05, 0.5, 0.95), axis=0)
+    return Spectrum(POINTS_HZ.tolist(), *np.round([own_db.mean(axis=0), *spread_db], 1).tolist())

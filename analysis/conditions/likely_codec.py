@@ -18,7 +18,8 @@ from analysis.sources import Source
 from analysis.spans import Span
 
 EXAMINED_S = 30
-CHANCE = 0.002
+# A narrowband recording has usually been through a speech codec, so less evidence will do.
+CHANCE_IF_NARROW, CHANCE_IF_WIDE = 0.03, 0.003
 # A codec that the simulator lacks stands under the name of its nearest relative.
 HEADERS = {
     **{"pcm_alaw": "alaw", "pcm_mulaw": "mulaw", "adpcm_g722": "g722", "g723_1": "g723_1"},
@@ -121,7 +122,8 @@ def _speech_codec(sounds: Sequence[Sound], narrowband: bool) -> Codec | None:
     narrow = [resample(s.samples, s.rate_hz, 8000) for s in sounds if s.duration_s > 1]
     if not narrow:
         return None
-    by_chance = gammainccinv(len(narrow), CHANCE) / len(narrow)
+    chance = CHANCE_IF_NARROW if narrowband else CHANCE_IF_WIDE
+    by_chance = gammainccinv(len(narrow), chance) / len(narrow)
     gains = 0.0
     if narrowband:
         excitations = [fingerprints.residual(samples) for samples in narrow]

@@ -9,7 +9,7 @@ from scipy import fft
 from scipy.ndimage import gaussian_filter1d
 
 from analysis.conditions.recipe import NOISE_HZ, Noise
-from analysis.conditions.spectra import bin_hz, frame_length
+from analysis.conditions.spectra import bin_hz, decibels, frame_length
 
 FADE_S = 0.02
 BABBLE_HZ, BABBLE_FRAMES = 16000, 1500
@@ -24,6 +24,10 @@ def density(spectrum_db: Sequence[float], rate_hz: int) -> np.ndarray:
     levels_db = spectrum_db if len(spectrum_db) else -10 * np.log10(NOISE_HZ)
     power = 10 ** (np.interp(hz, NOISE_HZ, levels_db) / 10)
     return power / power.sum()
+
+
+def total_db(spectrum_db: np.ndarray, rate_hz: int) -> float:
+    return float(decibels(np.sum(10 ** (np.interp(bin_hz(rate_hz), NOISE_HZ, spectrum_db) / 10))))
 
 
 def _drift(count: int, rng: np.random.Generator) -> np.ndarray:

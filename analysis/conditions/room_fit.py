@@ -21,6 +21,7 @@ from analysis.conditions.statistics import dynamics
 ROOMS, MIXES = 96, 4
 # Talkers and fluctuation. A babble's roughness is taken to fall with the root of its talkers.
 NOISES = ((0, 0), (0, 0), (0, 0), (0, 2), (0, 4), (16, 0), (8, 0), (8, 2), (4, 0), (2, 0))
+TALKERS = (0, 16, 12, 8, 6, 4, 3, 2)
 LATE_S = 0.05
 # Late reverberation weaker than this cannot be told from the population's own.
 DRY_DB = -24.0
@@ -65,42 +66,42 @@ def _trials(
     return np.array(statistics), np.array(truths)
 
 
-def _regress(
-    statistics: np.ndarray, truths: np.ndarray, observed: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """Kernel ridge regression: predictions for `observed`, and each trial's left-out error."""
-    mean, scale = statistics.mean(axis=0), statistics.std(axis=0) + 1e-3
-    scale = scale * np.sqrt(len(scale))
-    trials = (statistics - mean) / scale
+class Regression:
+    """Kernel ridge regression on trials made from `probes`, which are already in the channel."""
 
-    def kernel(rows: np.ndarray) -> np.ndarray:
-        return np.exp(-cdist(rows, trials, "sqeuclidean") / WIDTH) + LINEAR * rows @ trials.T
+    def __init__(
+        self, probes: list[np.ndarray], density: np.ndarray, apparent_snr_db: float, rate_hz: int
+    ) -> None:
+        statistics, self._truths = _trials(probes, density, apparent_snr_db, rate_hz)
+        self._mean = statistics.mean(axis=0)
+        self._scale = (statistics.std(axis=0) + 1e-3) * np.sqrt(statistics.shape[1])
+        self._trials = (statistics - self._mean) / self._scale
+        inverse = linalg.inv(self._kernel(statistics) + RIDGE * np.eye(len(statistics)))
+        self._weights = inverse @ (self._truths - self._truths.mean(axis=0))
+        # Each trial's miss when its room, and so its probe's other mixes in it, are left out.
+        rooms = np.arange(len(statistics)).reshape(ROOMS, MIXES)
+        blocks = inverse[rooms[:, :, None], rooms[:, None, :]]
+        self._misses = np.vstack(list(np.linalg.solve(blocks, self._weights[rooms])))
 
-    inverse = linalg.inv(kernel(trials) + RIDGE * np.eye(len(trials)))
-    weights = inverse @ (truths - truths.mean(axis=0))
-    predicted = truths.mean(axis=0) + kernel((observed - mean) / scale) @ weights
-    return predicted, weights / np.diag(inverse)[:, None]
+    def _kernel(self, statistics: np.ndarray) -> np.ndarray:
+        rows = (statistics - self._mean) / self._scale
+        distances = cdist(rows, self._trials, "sqeuclidean")
+        return np.exp(-distances / WIDTH) + LINEAR * rows @ self._trials.T
 
-
-def fit_acoustics(
-    observed: np.ndarray,
-    probes: list[np.ndarray],
-    density: np.ndarray,
-    apparent_snr_db: float,
-    rate_hz: int,
-) -> Acoustics:
-    """`observed` has the dynamics of each excerpt, and `probes` are already in the channel."""
-    statistics, truths = _trials(probes, density, apparent_snr_db, rate_hz)
-    predicted, misses = _regress(statistics, truths, observed)
-    estimate = np.clip(predicted.mean(axis=0), truths.min(axis=0), truths.max(axis=0))
-    late_db, ln_rt60, treble_ratio, snr_db, roughness, fluctuation_db = estimate.tolist()
-    alike = np.argsort(np.abs(truths[:, 0] - late_db))[: len(truths) // 3]
-    late_error, rt60_error, _, snr_error, *_ = np.sqrt(np.mean(misses[alike] ** 2, axis=0)).tolist()
-    errors, room = {"snr_db": round(snr_error, 1)}, None
-    if late_db > DRY_DB:
-        rt60_s = round(20 * np.exp(ln_rt60)) / 20
-        drr_db = round(float(np.clip(-late_db - 60 * LATE_S / rt60_s, -15, 25)))
-        room = Room(rt60_s, drr_db, round(treble_ratio, 1))
-        errors |= {"rt60_s": round(rt60_s * rt60_error, 2), "drr_db": round(late_error, 1)}
-    talkers = min((0, 16, 12, 8, 6, 4, 3, 2), key=lambda n: abs((n and n**-0.5) - roughness))
-    return Acoustics(room, snr_db, talkers, round(fluctuation_db), errors)
+    def acoustics(self, observed: np.ndarray) -> Acoustics:
+        """`observed` has the dynamics of each of the exhibits' excerpts."""
+        truths = self._truths
+        mean = truths.mean(axis=0) + np.mean(self._kernel(observed) @ self._weights, axis=0)
+        estimate = np.clip(mean, truths.min(axis=0), truths.max(axis=0))
+        late_db, ln_rt60, treble_ratio, snr_db, roughness, fluctuation_db = estimate.tolist()
+        alike = np.argsort(np.abs(truths[:, 0] - late_db))[: len(truths) // 3]
+        late_error, rt60_error, _, snr_error, *_ = np.sqrt(np.mean(self._misses[alike] ** 2, 0))
+        errors, room = {"snr_db": round(float(snr_error), 1)}, None
+        if late_db > DRY_DB:
+            rt60_s = round(20 * np.exp(ln_rt60)) / 20
+            drr_db = round(float(np.clip(-late_db - 60 * LATE_S / rt60_s, -15, 25)))
+            room = Room(rt60_s, drr_db, round(treble_ratio, 1))
+            errors["rt60_s"] = round(float(rt60_s * rt60_error), 2)
+            errors["drr_db"] = round(float(late_error), 1)
+        talkers = min(TALKERS, key=lambda count: abs((count and count**-0.5) - roughness))
+        return Acoustics(room, snr_db, talkers, round(fluctuation_db), errors)

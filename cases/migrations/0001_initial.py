@@ -368,6 +368,34 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="LabSound",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[("response", "Impulse response"), ("noise", "Noise")],
+                        max_length=10,
+                    ),
+                ),
+                ("name", models.CharField(max_length=100)),
+                (
+                    "sha256",
+                    cases.storage.StoredFileField(db_index=True, max_length=64, unique=True),
+                ),
+                ("duration_s", models.FloatField()),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+            ],
+            options={
+                "ordering": ["kind", "name"],
+            },
+        ),
+        migrations.CreateModel(
             name="LabVariable",
             fields=[
                 (
@@ -788,6 +816,23 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="SavedRecipe",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=100, unique=True)),
+                ("recipe", models.JSONField()),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+            ],
+            options={
+                "ordering": ["name"],
+            },
+        ),
+        migrations.CreateModel(
             name="Search",
             fields=[
                 (
@@ -802,6 +847,43 @@ class Migration(migrations.Migration):
             ],
             options={
                 "ordering": ["-id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Simulation",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "origin",
+                    models.CharField(
+                        choices=[
+                            ("estimated", "Estimated from the audio"),
+                            ("analyst", "Set by the analyst"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("reason", models.TextField(blank=True)),
+                ("recipe", models.JSONField(null=True)),
+                (
+                    "response_sha256",
+                    cases.storage.StoredFileField(blank=True, db_index=True, max_length=64),
+                ),
+                (
+                    "noise_sha256",
+                    cases.storage.StoredFileField(blank=True, db_index=True, max_length=64),
+                ),
+                ("estimate", models.JSONField(null=True)),
+                ("checks", models.JSONField(default=list)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+            ],
+            options={
+                "ordering": ["id"],
             },
         ),
         migrations.CreateModel(
@@ -1454,6 +1536,16 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="labsound",
+            name="created_by",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
+            ),
+        ),
+        migrations.AddField(
             model_name="lineup",
             name="case",
             field=models.ForeignKey(
@@ -1905,6 +1997,16 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="savedrecipe",
+            name="created_by",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
+            ),
+        ),
+        migrations.AddField(
             model_name="search",
             name="case",
             field=models.ForeignKey(
@@ -1946,6 +2048,46 @@ class Migration(migrations.Migration):
             field=models.ForeignKey(
                 on_delete=django.db.models.deletion.RESTRICT, related_name="+", to="cases.sample"
             ),
+        ),
+        migrations.AddField(
+            model_name="simulation",
+            name="case",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="simulations",
+                to="cases.case",
+            ),
+        ),
+        migrations.AddField(
+            model_name="simulation",
+            name="created_by",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
+            ),
+        ),
+        migrations.AddField(
+            model_name="simulation",
+            name="job",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.RESTRICT, related_name="+", to="cases.job"
+            ),
+        ),
+        migrations.AddField(
+            model_name="simulation",
+            name="population",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.RESTRICT,
+                related_name="+",
+                to="cases.population",
+            ),
+        ),
+        migrations.AddField(
+            model_name="simulation",
+            name="samples",
+            field=models.ManyToManyField(related_name="+", to="cases.sample"),
         ),
         migrations.AddField(
             model_name="sitting",
