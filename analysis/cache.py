@@ -4,8 +4,10 @@ import hashlib
 import json
 import shutil
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from zipfile import BadZipFile
 
 import numpy as np
 
@@ -29,13 +31,14 @@ class FeatureCache:
     def get(self, source: Source, key: object, compute: Callable[[], Arrays]) -> Arrays:
         """`key` is JSON that names the extractor, its version and every parameter."""
         path = self.path(source, key)
-        if not path.exists():
-            arrays = compute()
-            with atomic_path(path) as partial:
-                np.savez(partial, allow_pickle=False, **arrays)
-            return arrays
-        with np.load(path, allow_pickle=False) as stored:
-            return dict(stored)
+        # Entries are not synced to disk, which would cost more than many take to compute. One
+        # that a power cut left damaged fails its checksum and is made again.
+        with suppress(OSError, EOFError, ValueError, BadZipFile), path.open("rb") as file:
+            return dict(np.load(file, allow_pickle=False))
+        arrays = compute()
+        with atomic_path(path, durable=False) as partial:
+            np.savez(partial, allow_pickle=False, **arrays)
+        return arrays
 
     def has(self, source: Source, key: object) -> bool:
         return self.path(source, key).exists()

@@ -17,7 +17,7 @@ def sync(path: Path) -> None:
 
 
 @contextmanager
-def atomic_path(target: Path) -> Iterator[Path]:
+def atomic_path(target: Path, *, durable: bool = True) -> Iterator[Path]:
     """A private temporary path that becomes `target` if the block ends without an error."""
     target.parent.mkdir(parents=True, exist_ok=True)
     descriptor, name = tempfile.mkstemp(dir=target.parent, prefix=".part-", suffix=target.suffix)
@@ -25,8 +25,10 @@ def atomic_path(target: Path) -> Iterator[Path]:
     partial = Path(name)
     try:
         yield partial
-        sync(partial)
+        if durable:
+            sync(partial)
         partial.replace(target)
-        sync(target.parent)
+        if durable:
+            sync(target.parent)
     finally:
         partial.unlink(missing_ok=True)

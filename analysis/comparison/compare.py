@@ -125,7 +125,7 @@ class _Case:
             *not_validated_for(declared[0] | declared[1], self.members),
         ]
         finding = replace(finding, validation=number, material=materials, caveats=caveats)
-        return weigh(finding, system, voice, enrolled)
+        return weigh(finding, system, self.validations[number], voice, enrolled)
 
     def _pool(self, side: Side, exhibits: list[Survey]) -> Pool:
         names = tuple(each.source.name for each in exhibits)

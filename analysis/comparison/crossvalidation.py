@@ -13,9 +13,9 @@ from analysis.comparison.design import LEAST_SPEAKERS, PAIRS, Design, Fold
 from analysis.comparison.fusion import Fusion
 from analysis.comparison.preparation import Prepared, Store
 from analysis.comparison.scoring import Fitting
-from analysis.comparison.survey import overlap
+from analysis.comparison.survey import SAME_AUDIO, overlap
 from analysis.errors import Refusal
-from analysis.interval import Interval, cllr_interval, lr_intervals
+from analysis.interval import Interval, lr_intervals
 from analysis.runtime import Runtime
 from analysis.systems.base import System
 
@@ -41,20 +41,6 @@ class ValidatedSystem:
     @cached_property
     def log10_lr(self) -> np.ndarray:
         return self.cross_validated(range(len(self.fittings)))
-
-    @cached_property
-    def bounds(self) -> Bounds:
-        return self.bounds_of(range(len(self.fittings)))
-
-    @cached_property
-    def cllr_interval(self) -> Interval:
-        design = self.design
-        return cllr_interval(self.log10_lr, design.same, design.pairs, seed=design.seed)
-
-    @property
-    def better_than_chance(self) -> bool:
-        """A useless system's Cllr scatters around 1, so being just below 1 shows nothing."""
-        return self.cllr_interval.high < 1
 
     def bounds_of(self, systems: Sequence[int]) -> Bounds:
         return elub(self.cross_validated(systems), self.design.same, self.design.pairs)
@@ -86,10 +72,12 @@ class ValidatedSystem:
         questioned: Sequence[Prepared],
         known: Sequence[Sequence[Prepared]],
         without: Fold = (),
+        *,
+        with_population: bool = False,
     ) -> np.ndarray:
-        """Scores (questioned, known, systems) for recordings from outside the population."""
-        singles = [[each] for each in questioned]
-        return np.stack([each.score(singles, known, without) for each in self.fittings], axis=-1)
+        """Scores (questioned, known, systems), as `Fitting.score` gives them."""
+        tables = [each.score(questioned, known, without, with_population) for each in self.fittings]
+        return np.stack(tables, axis=-1)
 
     def interval(self, scores: np.ndarray) -> Interval:
         """The unbounded log10 LR of one case's scores, over resampled speakers."""
@@ -146,7 +134,7 @@ def _has_enough(tables: Arrays, design: Design, needed: int) -> bool:
 def _flags(design: Design) -> list[str]:
     def flag(questioned: Prepared, known: Prepared) -> str:
         first, second = questioned.excerpt.parts[0], known.excerpt.parts[0]
-        twice = "The same audio is on both sides." if overlap(first, second) else ""
+        twice = SAME_AUDIO if overlap(first, second) else ""
         return questioned.problem or known.problem or twice
 
     known = [design.known[members[0]].prepared for members in design.enrolments]

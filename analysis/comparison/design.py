@@ -6,7 +6,7 @@ those two blocks and the two of the trial being scored: four in all.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
@@ -89,8 +89,8 @@ class Design:
         """The recording in whose part of the cache this design's models and scores are kept."""
         return self.questioned[0].prepared.excerpt.parts[0]
 
-    def block_of(self, speaker: str) -> int | None:
-        return self.names.index(speaker) % BLOCKS if speaker in self.names else None
+    def blocks_of(self, speakers: Iterable[str]) -> set[int]:
+        return {self.names.index(name) % BLOCKS for name in speakers if name in self.names}
 
     def outer_folds(self) -> Iterator[tuple[Fold, np.ndarray]]:
         """Each pair of blocks, and the trials that are scored with it left out."""

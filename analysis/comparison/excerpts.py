@@ -11,7 +11,7 @@ from analysis.spans import Span, intersect, total_s
 
 PAUSE_S = 0.25
 # Noise hides some speech from the detector, so a little more is simulated than will be kept.
-SIMULATION_MARGIN = 1.2
+MARGIN_SHARE, MARGIN_S = 0.1, 0.5
 SHORTEST_SHARE = 0.6
 
 
@@ -97,7 +97,7 @@ def first_s(spans: Sequence[Span], net_s: float) -> list[Span]:
 
 
 def _wanted_s(treatment: Treatment) -> float:
-    return treatment.net_s * (SIMULATION_MARGIN if treatment.simulates else 1)
+    return treatment.net_s + treatment.simulates * (MARGIN_SHARE * treatment.net_s + MARGIN_S)
 
 
 def _excerpt(

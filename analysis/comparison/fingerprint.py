@@ -1,59 +1,74 @@
 """Recognising the same audio in another file, even when cut, coded again or made noisy.
 
-Two takes of the same words share a rhythm but not a waveform, so the waveform is what is compared.
+Two takes of the same words share a rhythm but not a waveform, and two speakers over one noise bed
+share some of a waveform but not a rhythm. The same audio shares both.
 """
+
+from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
-RATE_HZ = 2400
-BAND_HZ = (300, 1100)
+LOW_HZ, WIDTH_HZ = 300, 640
+ANALYSIS_HZ = 4000
 LONGEST_S = 300
-SHORTEST_OVERLAP_S = 1.0
-LEAST_CORRELATION = 0.2
-LEAST_DEVIATIONS = 16
+LEVEL_FRAME = WIDTH_HZ // 10
+LEAST_CORRELATION = 0.45
+LEAST_DEVIATIONS = 6.5
 
 
 def fingerprint(samples: np.ndarray, rate_hz: int) -> np.ndarray:
-    """The band that every channel passes, its harmonics flattened so that they cannot line up
-    by chance."""
+    """A band that every channel passes, as `WIDTH_HZ` complex samples a second.
+
+    Its harmonics are flattened, so that two voices at one pitch cannot line up by chance.
+    """
     import soxr
     from scipy import fft
     from scipy.ndimage import uniform_filter1d
 
-    low = soxr.resample(samples[: LONGEST_S * rate_hz], rate_hz, RATE_HZ, "LQ")
-    size = RATE_HZ
-    blocks = np.pad(low, (0, -len(low) % size)).reshape(-1, size)
-    spectra = fft.rfft(blocks)
-    spectra /= uniform_filter1d(np.abs(spectra), 9) + 1e-9
-    spectra[:, : BAND_HZ[0]] = spectra[:, BAND_HZ[1] :] = 0
-    # Each second keeps its level, so that a noise bed shared by two recordings counts for little.
-    flat = (fft.irfft(spectra) * blocks.std(1, keepdims=True)).ravel()[: len(low)]
-    return np.round(127 * flat / (np.abs(flat).max(initial=0) + 1e-12)).astype(np.int8)
+    low = soxr.resample(samples[: LONGEST_S * rate_hz], rate_hz, ANALYSIS_HZ, "LQ")
+    seconds = np.pad(low, (0, -len(low) % ANALYSIS_HZ)).reshape(-1, ANALYSIS_HZ)
+    spectra = fft.rfft(seconds)[:, LOW_HZ : LOW_HZ + WIDTH_HZ]
+    levels = np.abs(spectra).mean(1, keepdims=True)
+    flat = levels / (levels.max(initial=0) + 1e-12) * spectra
+    return fft.ifft(flat / (uniform_filter1d(np.abs(spectra), 9) + 1e-12)).ravel()
 
 
-def likeness(first: np.ndarray, second: np.ndarray) -> tuple[float, float]:
-    """At the best alignment of two fingerprints: their correlation where they overlap, and how
-    many standard errors that is from none."""
+def same_audio(firsts: Sequence[np.ndarray], seconds: Sequence[np.ndarray]) -> np.ndarray:
+    """For each pair of fingerprints (firsts, seconds), whether they hold the same audio."""
+    correlations, deviations = likeness(firsts, seconds)
+    return (correlations >= LEAST_CORRELATION) & (deviations >= LEAST_DEVIATIONS)
+
+
+def likeness(firsts: Sequence[np.ndarray], seconds: Sequence[np.ndarray]) -> np.ndarray:
+    """At each pair's best alignment: the correlation of their levels, and how many standard errors
+    that of their waveforms is from none. The shape is (2, firsts, seconds)."""
     from scipy import fft
 
-    one, other = first.astype(np.float32), second.astype(np.float32)
-    shortest = round(SHORTEST_OVERLAP_S * RATE_HZ)
-    if min(len(one), len(other)) < shortest:
-        return 0.0, 0.0
-    size = fft.next_fast_len(len(one) + len(other), real=True)
-    # The analytic signal's magnitude ignores the phase shift that a filter adds.
-    products = 2 * np.abs(fft.ifft(fft.rfft(one, size) * fft.rfft(other, size).conj(), size))
-    lag = int(products.argmax())
-    peak, lag = products[lag], lag if lag < len(one) else lag - size
-    one, other = one[max(lag, 0) :], other[max(-lag, 0) :]
-    overlap = min(len(one), len(other))
-    if overlap < shortest:
-        return 0.0, 0.0
-    one, other = one[:overlap] ** 2, other[:overlap] ** 2
-    correlation = peak / (np.sqrt(one.sum() * other.sum()) + 1e-9)
-    return float(correlation), float(peak / (np.sqrt(one @ other) + 1e-9))
+    @lru_cache(maxsize=2 * len(firsts) + 4)
+    def spectrum(index: int, size: int) -> np.ndarray:
+        return fft.fft(firsts[index] if index >= 0 else seconds[~index], size)
+
+    found = np.zeros((2, len(firsts), len(seconds)))
+    for column, row in np.ndindex(len(seconds), len(firsts)):
+        one, other = firsts[row], seconds[column]
+        size = 1 << (len(one) + len(other)).bit_length()
+        # The magnitude ignores the phase shift that a filter adds.
+        products = np.abs(fft.ifft(spectrum(row, size) * spectrum(~column, size).conj()))
+        at = int(products.argmax())
+        one, other = (one[at:], other) if at < len(one) else (one, other[size - at :])
+        overlap = min(len(one), len(other))
+        one, other = np.abs(one[:overlap]) ** 2, np.abs(other[:overlap]) ** 2
+        if overlap >= WIDTH_HZ // 2 and one @ other:
+            found[:, row, column] = (
+                _rhythm(one) @ _rhythm(other),
+                products[at] / np.sqrt(one @ other),
+            )
+    return found
 
 
-def same_audio(first: np.ndarray, second: np.ndarray) -> bool:
-    correlation, deviations = likeness(first, second)
-    return correlation >= LEAST_CORRELATION and deviations >= LEAST_DEVIATIONS
+def _rhythm(power: np.ndarray) -> np.ndarray:
+    frames = power[: len(power) // LEVEL_FRAME * LEVEL_FRAME].reshape(-1, LEVEL_FRAME)
+    levels = np.sqrt(frames.mean(1))
+    levels -= levels.mean()
+    return levels / (np.linalg.norm(levels) + 1e-12)

@@ -4,15 +4,15 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
 
-from analysis.cache import FeatureCache
 from analysis.comparison.design import LEAST_SPEAKERS
 from analysis.comparison.results import Exclusion
-from analysis.comparison.survey import Survey, share_audio, survey
+from analysis.comparison.survey import Survey, shared_audio, survey
 from analysis.errors import Caveat, Refusal
 from analysis.runtime import Runtime
 from analysis.sources import Member, Source
 
 Surveyed = tuple[Member, Survey]
+EXHIBITS_A_TASK = 24
 
 
 def surveyed(members: Sequence[Member], runtime: Runtime) -> list[Surveyed]:
@@ -65,14 +65,10 @@ def screen(
     reasons = dict.fromkeys(case_speakers, "Named as a person in the case.")
     everyone = surveyed([member for member in members if member.speaker not in reasons], runtime)
     usable = [(member, found) for member, found in everyone if not found.problem]
-    sources = [member.source for member, _ in usable]
-    for exhibit in exhibits:
-        for (member, _), holds in zip(
-            usable, _holders(exhibit, sources, runtime.cache), strict=True
-        ):
-            if holds:
-                reason = f"{member.source.name} holds the same audio as {exhibit.name}."
-                reasons.setdefault(member.speaker, reason)
+    for exhibit, holders in zip(exhibits, owners(exhibits, usable, runtime), strict=True):
+        for member in holders:
+            reason = f"{member.source.name} holds the same audio as {exhibit.name}."
+            reasons.setdefault(member.speaker, reason)
     kept = [(member, found) for member, found in usable if member.speaker not in reasons]
     after = " once the case's own speakers and unusable recordings are taken out"
     require_speakers([member for member, _ in kept], after=after)
@@ -94,5 +90,14 @@ def screen(
     return kept, excluded, caveats
 
 
-def _holders(exhibit: Source, sources: Sequence[Source], cache: FeatureCache) -> list[bool]:
-    return list(map(partial(share_audio, exhibit, cache=cache), sources))
+def owners(
+    exhibits: Sequence[Source], members: Sequence[Surveyed], runtime: Runtime
+) -> list[list[Member]]:
+    """For each exhibit, the members whose recordings hold its audio."""
+    sources = [member.source for member, _ in members]
+    work = partial(shared_audio, seconds=sources, cache=runtime.cache)
+    chunks = [
+        exhibits[at : at + EXHIBITS_A_TASK] for at in range(0, len(exhibits), EXHIBITS_A_TASK)
+    ]
+    tables = runtime.map(work, chunks, stage="Looking for the case's audio in the population")
+    return [[members[n][0] for n in row.nonzero()[0]] for table in tables for row in table]

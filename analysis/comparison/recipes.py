@@ -31,10 +31,11 @@ class Recipes:
     that passes the condition check against it. So suspects recorded alike meet one validated
     system, and the second costs seconds.
 
-    `population` is everyone, before the case's own speakers are taken out.
+    `population` is everyone, before the case's own speakers are taken out. With no `questioned`
+    recording, nothing is kept.
     """
 
-    questioned: Source
+    questioned: Source | None
     exhibits: Sequence[Source]
     population: Sequence[Member]
     settings: Settings
@@ -57,7 +58,8 @@ class Recipes:
                     return Choice(recipe, "estimated" if owner == own else "reused", caveats)
         recipe = estimation.propose(exhibits, plain, self.runtime)
         entry = {"json": np.array(json.dumps([own, recipe.as_json()]))}
-        self.runtime.cache.get(self.questioned, self._key(side, len(earlier)), lambda: entry)
+        if self.questioned:
+            self.runtime.cache.get(self.questioned, self._key(side, len(earlier)), lambda: entry)
         return Choice(recipe, "estimated", self._unlike(side, exhibits, recipe, plain))
 
     def _unlike(
@@ -78,9 +80,9 @@ class Recipes:
 
     def _earlier(self, side: Side) -> list[tuple[str, Recipe]]:
         cache, entries = self.runtime.cache, list[Arrays]()
-        while cache.has(self.questioned, key := self._key(side, len(entries))):
+        while self.questioned and cache.has(self.questioned, key := self._key(side, len(entries))):
             entries.append(cache.get(self.questioned, key, dict))
-        stored = [json.loads(str(entry["json"])) for entry in entries]
+        stored = [json.loads(str(entry["json"])) for entry in entries if entry]
         return [(owner, Recipe.from_json(recipe)) for owner, recipe in stored]
 
     def _key(self, side: Side, number: int) -> list[object]:

@@ -25,17 +25,21 @@ class Profile(Extractor):
 PROFILE = Profile()
 
 
-def remoteness(
-    system: ValidatedSystem, questioned: Prepared, known: list[Prepared]
-) -> Caveat | None:
-    store = system.fittings[0].store
-    found = [store.features(each.prepared, PROFILE) for each in system.design.questioned]
-    f0 = np.array([each["f0"][0] for each in found if each])
-    own = store.features(questioned, PROFILE)
-    if own and abs(own["f0"][0] - np.median(f0)) > 3.5 * f0.std():
-        text = (
-            f"The voice in {questioned.excerpt.name} lies far outside the population's range, so "
-            "no likelihood ratio is given. Choose a population that it could belong to."
-        )
-        return Caveat("outside_population", text)
-    return None
+class Range:
+    def __init__(self, system: ValidatedSystem) -> None:
+        self.store = system.fittings[0].store
+        found = [self.store.features(each.prepared, PROFILE) for each in system.design.questioned]
+        self.f0 = np.array([each["f0"][0] for each in found if each])
+        self.seen: dict[str, Arrays] = {}
+
+    def objection(self, questioned: Prepared, known: list[Prepared]) -> Caveat | None:
+        if questioned.key not in self.seen:
+            self.seen[questioned.key] = self.store.features(questioned, PROFILE)
+        own = self.seen[questioned.key]
+        if own and abs(own["f0"][0] - self.f0.mean()) > 3.5 * self.f0.std():
+            text = (
+                f"The voice in {questioned.excerpt.name} lies far outside the population's range, "
+                "so no likelihood ratio is given. Choose a population that it could belong to."
+            )
+            return Caveat("outside_population", text)
+        return None

@@ -78,7 +78,7 @@ class Validation:
     different_trials: int
     unscored_trials: int
     calibration: str
-    band_hz: tuple[float, float]
+    band_hz: tuple[float, float] | None
     conditions: list[Condition]
     systems: list[SystemValidity]
     caveats: list[Caveat]

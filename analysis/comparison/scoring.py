@@ -43,17 +43,25 @@ class Fitting:
 
     def score(
         self,
-        questioned: Sequence[Sequence[Prepared]],
+        questioned: Sequence[Prepared],
         known: Sequence[Sequence[Prepared]],
         without: Fold = (),
+        with_population: bool = False,
     ) -> np.ndarray:
-        """Scores (questioned, known) for sets of recordings from outside the population."""
+        """Scores for recordings from outside the population, against sets that are pooled.
+
+        `with_population` adds its questioned recordings as rows and its enrolments as columns.
+        """
         background, vectors = self._model(self._group(without))
-
-        def pooled(sets: Sequence[Sequence[Prepared]]) -> np.ndarray:
-            return np.array([self._pool(self._vectors(background, s, vectors)) for s in sets])
-
-        return _apply(self._fit(vectors, without), pooled(questioned), pooled(known))
+        rows = self._vectors(background, questioned, vectors)
+        columns = np.array([self._pool(self._vectors(background, k, vectors)) for k in known])
+        if with_population:
+            rows = np.r_[rows, vectors[: len(self.design.questioned)]]
+            columns = np.r_[columns, self._enrolled(vectors)]
+        if self.system.rotatable:
+            ends = np.cumsum([len(vectors), len(rows)])
+            vectors, rows, columns = np.split(_compact(np.r_[vectors, rows, columns]), ends)
+        return _apply(self._fit(vectors, without), rows, columns)
 
     def _cross_scores(self) -> Arrays:
         design = self.design
@@ -69,8 +77,7 @@ class Fitting:
             vectors = self._model(group)[1]
             if self.system.rotatable:
                 vectors = _compact(vectors)
-            known = vectors[len(design.questioned) :]
-            models = np.array([self._pool(known[list(each)]) for each in design.enrolments])
+            models = self._enrolled(vectors)
             for fold in (fold for fold in jobs if self._group(fold) == group):
                 trials = np.concatenate([job[2] for job in jobs[fold]])
                 rows, columns = np.unique(design.rows[trials]), np.unique(design.columns[trials])
@@ -107,12 +114,16 @@ class Fitting:
         self, background: Arrays, recordings: Sequence[Prepared], like: np.ndarray | None = None
     ) -> np.ndarray:
         if like is not None and np.isnan(like).all():
-            return like[:1]
+            return np.full((len(recordings), 1), np.nan)
         features = (self.store.features(each, self.system) for each in recordings)
         found = [self.system.vector(background, each) if each else None for each in features]
         sizes = [len(vector) for vector in found if vector is not None]
         missing = np.full(max(sizes, default=1) if like is None else like.shape[1], np.nan)
         return np.array([missing if vector is None else vector for vector in found])
+
+    def _enrolled(self, vectors: np.ndarray) -> np.ndarray:
+        known = vectors[len(self.design.questioned) :]
+        return np.array([self._pool(known[list(each)]) for each in self.design.enrolments])
 
     def _pool(self, vectors: np.ndarray) -> np.ndarray:
         present = vectors[_present(vectors)]

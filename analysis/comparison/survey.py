@@ -19,9 +19,10 @@ from analysis.sources import Source
 from analysis.spans import Span, intersect, merge, total_s
 from analysis.systems.base import RATE_HZ
 
-KEY = ["survey", 1, DETECTOR_VERSION]
+KEY = ["survey", 2, DETECTOR_VERSION]
 LEAST_SPEECH_S = 1.0
 SURVEYED_S = 1200
+SAME_AUDIO = "The same audio is on both sides."
 WHOLE = (Span(0, sys.float_info.max),)
 
 
@@ -64,10 +65,19 @@ def overlap(first: Source, second: Source) -> bool:
 
 def share_audio(first: Source, second: Source, cache: FeatureCache) -> bool:
     """Whether two readable sources hold the same audio, in one file or in two."""
-    if overlap(first, second):
-        return True
-    prints = (cache.get(s, KEY, partial(_measure, s))["fingerprint"] for s in (first, second))
-    return same_audio(*prints)
+    return bool(shared_audio([first], [second], cache)[0, 0])
+
+
+def shared_audio(
+    firsts: Sequence[Source], seconds: Sequence[Source], cache: FeatureCache
+) -> np.ndarray:
+    """`share_audio` for every pair, of shape (firsts, seconds)."""
+
+    def prints(sources: Sequence[Source]) -> list[np.ndarray]:
+        return [cache.get(s, KEY, partial(_measure, s))["fingerprint"] for s in sources]
+
+    in_one_file = [[overlap(first, second) for second in seconds] for first in firsts]
+    return same_audio(prints(firsts), prints(seconds)) | np.array(in_one_file, bool)
 
 
 def _survey(source: Source, cache: FeatureCache) -> Survey:

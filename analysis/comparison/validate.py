@@ -12,7 +12,7 @@ from analysis.comparison.preparation import prepare
 from analysis.comparison.record import provenance, validation_record
 from analysis.comparison.results import Condition, ValidationRun
 from analysis.comparison.settings import Settings
-from analysis.conditions.recipe import CODECS, Recipe
+from analysis.conditions.recipe import Recipe
 from analysis.runtime import Runtime
 from analysis.sources import SIDES, Member, Side
 
@@ -54,9 +54,7 @@ def validate(population: Sequence[Member], settings: Settings, runtime: Runtime)
 
 def _band_hz(members: Sequence[Surveyed], recipe: Recipe) -> tuple[float, float]:
     recorded = band_rung_hz([found.band_hz for _, found in members if not found.problem])
-    rates_hz = [recipe.rate_hz, *(CODECS[codec.name].rate_hz for codec in recipe.codecs)]
-    tops_hz = [recipe.band_hz[1] or recorded[1], *(rate / 2 for rate in rates_hz if rate)]
-    return common_band_hz(recorded, band_rung_hz([(recipe.band_hz[0], min(tops_hz))]))
+    return band_rung_hz([recipe.passband_hz(recorded)])
 
 
 def _condition(side: Side, members: Sequence[Surveyed], recipe: Recipe) -> Condition:

@@ -1,15 +1,15 @@
 """Scoring a case pair with the system that was validated for it."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from analysis.comparison.assessment import duplicate_log10_lr
 from analysis.comparison.crossvalidation import ValidatedSystem
 from analysis.comparison.preparation import Prepared
-from analysis.comparison.record import duplicate_log10_lr, plain
-from analysis.comparison.remoteness import remoteness
-from analysis.comparison.results import Finding, SystemFinding
+from analysis.comparison.record import plain
+from analysis.comparison.remoteness import Range
+from analysis.comparison.results import Finding, SystemFinding, Validation
 from analysis.errors import Caveat
 
 WEAK_LOG10 = 1.0
@@ -26,30 +26,35 @@ UNMEASURED = Caveat(
 
 
 def weigh(
-    finding: Finding, system: ValidatedSystem, questioned: Prepared, known: list[Prepared]
+    finding: Finding,
+    system: ValidatedSystem,
+    validation: Validation,
+    questioned: Prepared,
+    known: list[Prepared],
 ) -> Finding:
     """The finding with its likelihood ratio, or with the reason why it has none."""
-    if reason := remoteness(system, questioned, known):
+    if reason := Range(system).objection(questioned, known):
         return replace(finding, no_lr=reason)
-    if not system.better_than_chance:
+    if not validation.better_than_chance:
         return replace(finding, no_lr=CHANCE)
-    scores = system.score([questioned], [known])[0]
+    table = system.score([questioned], [known], with_population=True)
+    scores, bounds = table[0, :1], validation.bounds
     if np.isnan(scores).all():
         return replace(finding, no_lr=UNMEASURED)
     unbounded = float(system.fusion().apply(scores)[0])
-    log10_lr, interval = system.bounds.clip(unbounded), system.interval(scores)
+    log10_lr, interval = bounds.clip(unbounded), system.interval(scores)
     own = [_own(system, column, scores, log10_lr) for column in range(len(system.fittings))]
     found = replace(
         finding,
         systems=own,
         log10_lr=log10_lr,
         unbounded_log10_lr=unbounded,
-        capped=system.bounds.caps(unbounded),
-        interval=interval.within(system.bounds),
-        includes_one=interval.within(system.bounds).includes(0.0),
+        capped=bounds.caps(unbounded),
+        interval=interval.within(bounds),
+        includes_one=interval.within(bounds).includes(0.0),
         disagreement=any(each.disagrees for each in own),
     )
-    lookalikes = _lookalikes(system, questioned, known)
+    lookalikes = _lookalikes(system, table)
     return replace(found, caveats=[*finding.caveats, *_caveats(found), *lookalikes])
 
 
@@ -84,24 +89,17 @@ def _caveats(finding: Finding) -> list[Caveat]:
     return [Caveat(code, text) for applies, code, text in candidates if applies]
 
 
-def _lookalikes(
-    system: ValidatedSystem, questioned: Prepared, known: Sequence[Prepared]
-) -> list[Caveat]:
+def _lookalikes(system: ValidatedSystem, table: np.ndarray) -> list[Caveat]:
     """Reference speakers who sound like someone in the case. They are flagged, never removed."""
     design, fusion, caveats = system.design, system.fusion(), []
-    enrolled = [[design.known[index] for index in members] for members in design.enrolments]
-    sets = [[reference.prepared for reference in members] for members in enrolled]
     sides = {
-        "questioned": (system.score([questioned], sets)[0], [each[0] for each in enrolled]),
-        "known": (
-            system.score([r.prepared for r in design.questioned], [known])[:, 0],
-            design.questioned,
-        ),
+        "questioned": (table[0, 1:], [design.known[each[0]] for each in design.enrolments]),
+        "known": (table[1:, 0], design.questioned),
     }
     for side, (scores, references) in sides.items():
         names, group = np.unique([each.speaker for each in references], return_inverse=True)
         means = np.bincount(group, fusion.apply(scores)) / np.bincount(group)
-        if alike := ", ".join(names[means >= duplicate_log10_lr(system)]):
+        if alike := ", ".join(names[means >= duplicate_log10_lr(system.log10_lr, design.same)]):
             text = (
                 f"Reference speaker {alike} sounds like the {side} speaker, and was kept. Take "
                 "them out only if they are confirmed to be a person in the case."

@@ -1,7 +1,6 @@
 from dataclasses import asdict
 
 from analysis.comparison.imported import validate_scores
-
 from cases import storage
 from cases.jobs.runner import Work
 
