@@ -6,9 +6,11 @@ All text is plain: nothing in it is read as mark-up, and its line breaks are kep
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from typing import TYPE_CHECKING, Literal
 
 from django.urls import reverse
+from django.utils import dateformat, timezone
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure as Plot
@@ -108,3 +110,15 @@ class Section:
 def paragraphs(typed: str) -> list[Block]:
     """What a person typed, parted at its blank lines."""
     return [Paragraph(part.strip()) for part in re.split(r"\n\s*\n", typed) if part.strip()]
+
+
+def day(moment: datetime) -> str:
+    return dateformat.format(timezone.localtime(moment), "j F Y")
+
+
+def minute(moment: datetime) -> str:
+    return dateformat.format(timezone.localtime(moment), "j F Y, H:i T")
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 
-from analysis.verbal import SAME_OR_DIFFERENT, Scale, Sides
+from analysis.verbal import AFSP, SAME_OR_DIFFERENT, Scale, Sides
 from cases.models.case import Case
 from cases.models.comparison import Comparison
 from cases.models.corpus import Population
 from cases.models.lab import Lab
-from cases.models.report import Opinion
+from cases.models.report import Opinion, ReportVersion
 from cases.models.user import User
 from cases.reports.document import Record
 
@@ -56,6 +56,7 @@ class Draft:
     lab: Lab
     author: User | None
     runs: Sequence[Run]
+    amends: ReportVersion | None = None
 
     @cached_property
     def scale(self) -> Scale:
@@ -64,6 +65,15 @@ class Draft:
     @property
     def unsuitable(self) -> bool:
         return self.opinion.basis == Opinion.Basis.UNSUITABLE
+
+    @property
+    def judged(self) -> bool:
+        return self.opinion.basis == Opinion.Basis.JUDGEMENT
+
+    @property
+    def judgement_scale(self) -> Scale:
+        """A judgement has no number, so a lab that prints only numbers still needs words."""
+        return self.scale if self.scale.bands else AFSP
 
     @cached_property
     def run(self) -> Run | None:
