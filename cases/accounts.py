@@ -1,5 +1,6 @@
 """Accounts: the first manager, adding people, and one-time links that set a password."""
 
+import re
 from typing import Any
 
 from django.contrib.auth.tokens import default_token_generator
@@ -7,7 +8,7 @@ from django.db import transaction
 from django.utils.crypto import constant_time_compare, salted_hmac
 
 from analysis.errors import Refusal
-from cases import access, audit
+from cases import access, audit, tokens
 from cases.models.user import User
 
 
@@ -37,11 +38,20 @@ def create_first_manager(token: str, *, username: str, name: str, password: str)
 def add_user(actor: User | None, *, username: str, name: str = "", role: str) -> User:
     """The account has no password until its owner follows a link with `password_token`."""
     access.require_manager(actor)
+    if not re.fullmatch(r"[\w.@+-]{1,150}", username):
+        raise Refusal("A user name has up to 150 letters, digits and @ . + - _, and no spaces.")
     if User.objects.filter(username__iexact=username).exists():
         raise Refusal(f"The user name {username} is taken. Choose another.")
     user = User.objects.create_user(username, name=name, role=role)
     audit.record(actor, "user.add", f"added {user} as {role}", user=user.pk)
     return user
+
+
+def account_for_token(actor: User | None, username: str) -> User:
+    """The account of that name, or else a new upload client."""
+    access.require_manager(actor)
+    existing = User.objects.filter(username__iexact=username).first()
+    return existing or add_user(actor, username=username, role=User.Role.CLIENT)
 
 
 def password_token(user: User) -> str:
@@ -87,6 +97,7 @@ def change_user(actor: User | None, user: User, **details: Any) -> None:
     if not user.is_active:
         # Logins hang on the password's hash, so they stay ended if the account is reactivated.
         user.set_unusable_password()
+        tokens.revoke_all(actor, user)
     user.save()
     if was_manager and not User.objects.filter(role=User.Role.MANAGER, is_active=True).exists():
         raise Refusal("The lab needs one active manager. Make someone else a manager first.")

@@ -127,6 +127,13 @@ def runs(case: Case) -> QuerySet[Comparison]:
     return case.comparisons.select_related("job", "population", "created_by").defer("result")
 
 
+def open_runs(user: User, case: Case) -> QuerySet[Comparison]:
+    """As `runs`, for a list with their headlines. Seeing those is recorded."""
+    if runs(case).filter(job__state="done").exists() and not blinding.hides_result(user, case):
+        audit.record_read(user, "comparison.read", "read the list of results", case=case)
+    return runs(case)
+
+
 def open_comparison(user: User, comparison_id: int) -> Comparison:
     """A run, if this user may see its result now. Seeing it is recorded."""
     case, comparison = access.get_in_case(user, Comparison, comparison_id)

@@ -116,3 +116,11 @@ def open_recording(user: User, recording_id: int, right: access.Right = "read") 
         access.require_staff(user)
     blinding.require_recording(user, recording)
     return recording
+
+
+def open_original(user: User, recording_id: int) -> Recording:
+    """As `open_recording`, for a download, which is recorded."""
+    recording = open_recording(user, recording_id)
+    sentence = f"downloaded the original of recording {recording.pk}"
+    audit.record(user, "recording.download", sentence, case=recording.case)
+    return recording

@@ -37,7 +37,7 @@ def mark_sample(
     channel: int,
     spans: Iterable[Span] = (),
     speaker: str | None = None,
-    facts: Mapping[str, str] | None = None,
+    facts: Mapping[str, object] | None = None,
 ) -> Sample:
     """A new revision, unless nothing differs. No spans mean the whole recording.
 
@@ -51,7 +51,7 @@ def mark_sample(
         raise Refusal(f"{recording} has no channel {channel + 1}: it has {len(recording.triage)}.")
     sheet, old = recording.triage[channel], current_sample(recording)
     if facts is not None:
-        facts = {name: facts[name] for name in FACTS if facts.get(name)}
+        facts = {name: str(facts[name]) for name in FACTS if facts.get(name)}
     fields = {
         "channel": channel,
         "offsets": _offsets(list(spans), sheet["duration_s"], sheet["sample_rate_hz"]),

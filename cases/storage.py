@@ -42,10 +42,10 @@ def references() -> Iterator[tuple[type[models.Model], str]]:
                 yield model, field.name
 
 
-def referenced() -> set[str]:
+def referenced(using: str = "default") -> set[str]:
     found: set[str] = set()
     for model, column in references():
-        found.update(model._default_manager.values_list(column, flat=True))
+        found.update(model._default_manager.using(using).values_list(column, flat=True))
     return found - {"", None}
 
 
@@ -72,10 +72,15 @@ def scratch_folder() -> Iterator[Path]:
 def store(
     file: IO[bytes], *, expected_sha256: str = "", limit_bytes: int = limits.MAX_FILE_BYTES
 ) -> Stored:
-    """Stream a file in. It is on the disk when this returns; on an error nothing is kept."""
+    """Keep a whole seekable file, refusing one that is too large before reading it."""
     if file.seek(0, 2) > limit_bytes:
         raise Refusal(f"The file is over the limit of {limits.size_text(limit_bytes)}. Split it.")
     file.seek(0)
+    return copy_in(file, expected_sha256)
+
+
+def copy_in(file: IO[bytes], expected_sha256: str = "") -> Stored:
+    """Stream a file in. It is on the disk when this returns; on an error nothing is kept."""
     try:
         with scratch_folder() as folder:
             stored = _copy(file, folder / "part")

@@ -8,7 +8,7 @@ from datetime import date, datetime, time, timedelta
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from cases import access, audit
+from cases import access, audit, blinding
 from cases.models.audit import AuditEvent
 from cases.models.case import Case
 from cases.models.user import User
@@ -63,24 +63,50 @@ def actions() -> list[str]:
     return found[1:]
 
 
-def entries(found: QuerySet[AuditEvent], count: int) -> list[Entry]:
-    shown = list(found.prefetch_related("detail")[:count])
-    cases = Case.objects.in_bulk({event.case_id for event in shown})
-    before = AuditEvent.objects.filter(pk__in=[event.pk - 1 for event in shown])
-    hashes = {0: audit.GENESIS, **dict(before.values_list("pk", "sha256"))}
-    return [
-        Entry(
-            event,
-            cases.get(event.case_id),
-            [(name.replace("_", " "), *map(_words, pair)) for name, pair in changes(event).items()],  # type: ignore[misc]
-            hashes.get(event.pk - 1) == event.previous_sha256 and not audit.event_damage(event),
-        )
-        for event in shown
-    ]
+class Reader:
+    """One manager's view. Values are left out where a case's blind order closes them."""
 
+    def __init__(self, user: User) -> None:
+        self._user = user
+        self._hidden: dict[int | None, bool] = {}
+        self._blind = set(Case.objects.filter(blind_order=True).values_list("pk", flat=True))
 
-def changes(event: AuditEvent) -> dict[str, list[object]]:
-    return event.detail.changes if hasattr(event, "detail") else {}
+    def changes(self, event: AuditEvent) -> dict[str, list[object]]:
+        if event.case_id in self._blind and event.case_id not in self._hidden:
+            case = Case.objects.get(pk=event.case_id)
+            self._hidden[event.case_id] = blinding.hides_values(self._user, case)
+        shown = hasattr(event, "detail") and not self._hidden.get(event.case_id)
+        return event.detail.changes if shown else {}
+
+    def entries(self, found: QuerySet[AuditEvent], count: int) -> list[Entry]:
+        shown = list(found.prefetch_related("detail")[:count])
+        cases = Case.objects.in_bulk({event.case_id for event in shown})
+        before = AuditEvent.objects.filter(pk__in=[event.pk - 1 for event in shown])
+        hashes = {0: audit.GENESIS, **dict(before.values_list("pk", "sha256"))}
+        return [
+            Entry(
+                event,
+                cases.get(event.case_id),
+                [
+                    (name.replace("_", " "), _words(old), _words(new))
+                    for name, (old, new) in self.changes(event).items()
+                ],
+                hashes.get(event.pk - 1) == event.previous_sha256 and not audit.event_damage(event),
+            )
+            for event in shown
+        ]
+
+    def table_batches(self, found: QuerySet[AuditEvent]) -> Iterator[list[list[object]]]:
+        """Rows under `COLUMNS`, oldest first, with all that is needed to check each hash."""
+        oldest_first, last_id = found.select_related("detail").order_by("pk"), 0
+        while batch := list(oldest_first.filter(pk__gt=last_id)[:2000]):
+            yield [self._row(event) for event in batch]
+            last_id = batch[-1].pk
+
+    def _row(self, event: AuditEvent) -> list[object]:
+        cells = audit.hashed_fields(event) | {"sha256": event.sha256}
+        cells |= {"facts": _words(event.facts), "changes": _words(self.changes(event))}
+        return [cells[column] for column in COLUMNS]
 
 
 def _words(value: object) -> str:
@@ -89,17 +115,3 @@ def _words(value: object) -> str:
     if value in (None, [], {}):
         return ""
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-
-
-def table_batches(found: QuerySet[AuditEvent]) -> Iterator[list[list[object]]]:
-    """Rows under `COLUMNS`, oldest first, with all that is needed to check each hash."""
-    last_id = 0
-    while batch := list(
-        found.select_related("detail").filter(pk__gt=last_id).order_by("pk")[:2000]
-    ):
-        rows = [audit.hashed_fields(e) | {"sha256": e.sha256, "changes": changes(e)} for e in batch]
-        yield [
-            [_words(row[c]) if isinstance(row[c], dict) else row[c] for c in COLUMNS]
-            for row in rows
-        ]
-        last_id = batch[-1].pk

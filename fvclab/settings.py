@@ -3,6 +3,7 @@
 import os
 from datetime import timedelta
 from typing import Any
+from urllib.parse import urlsplit
 
 import dj_database_url
 from csp.constants import NONE, SELF
@@ -16,7 +17,14 @@ JOB_LEASE_S = float(os.environ.get("FVCLAB_JOB_LEASE_S") or 30)
 os.environ.setdefault("NUMBA_CACHE_DIR", str(DATA_DIR / "numba"))
 
 SECRET_KEY = os.environ.get("FVCLAB_SECRET_KEY") or secret_key(DATA_DIR)
-ALLOWED_HOSTS = ["127.0.0.1", "localhost"]
+SITE_URL = (os.environ.get("FVCLAB_SITE_URL") or "http://127.0.0.1:8000").rstrip("/")
+TRUSTED_PROXY = os.environ.get("FVCLAB_TRUSTED_PROXY")
+ALLOWED_HOSTS = ["127.0.0.1", "localhost", urlsplit(SITE_URL).hostname]
+CSRF_TRUSTED_ORIGINS = [SITE_URL] if os.environ.get("FVCLAB_SITE_URL") else []
+BEHIND_TLS = SITE_URL.startswith("https://")
+SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = BEHIND_TLS
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = BEHIND_TLS
+SECURE_HSTS_SECONDS = 365 * 24 * 3600 * BEHIND_TLS
 ROOT_URLCONF = "fvclab.urls"
 TIME_ZONE = os.environ.get("FVCLAB_TIME_ZONE") or "UTC"
 USE_I18N = False
@@ -37,6 +45,7 @@ INSTALLED_APPS = [
     "django_otp",
     "django_otp.plugins.otp_totp",
     "axes",
+    "drf_spectacular_sidecar",
 ]
 
 MIDDLEWARE = [
@@ -102,6 +111,31 @@ AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_RESET_ON_SUCCESS = True
 AXES_DISABLE_ACCESS_LOG = True
 AXES_LOCKOUT_TEMPLATE = "accounts/locked.html"
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": ["cases.api.authentication.TokenAuthentication"],
+    "DEFAULT_PERMISSION_CLASSES": ["cases.api.authentication.WithinScope"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_FILTER_BACKENDS": ["django_filters.rest_framework.DjangoFilterBackend"],
+    "DEFAULT_PAGINATION_CLASS": "cases.api.paging.Pages",
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "DEFAULT_METADATA_CLASS": None,
+    "EXCEPTION_HANDLER": "cases.api.errors.handle",
+    "URL_FORMAT_OVERRIDE": None,
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "fvclab",
+    "VERSION": "1",
+    "OAS_VERSION": "3.1.0",
+    "SERVE_INCLUDE_SCHEMA": False,
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "COMPONENT_SPLIT_REQUEST": True,
+    "PARSER_WHITELIST": [
+        "rest_framework.parsers.JSONParser",
+        "rest_framework.parsers.MultiPartParser",
+    ],
+    "POSTPROCESSING_HOOKS": ["cases.api.errors.add_to_schema"],
+}
 
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {

@@ -1,3 +1,3 @@
 from django.urls import include, path
 
-urlpatterns = [path("", include("frontend.urls"))]
+urlpatterns = [path("", include("frontend.urls")), path("api/v1/", include("cases.api.urls"))]

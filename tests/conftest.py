@@ -6,7 +6,7 @@ import pytest
 from analysis.cache import FeatureCache
 from analysis.runtime import Runtime
 
-pytest_plugins = ["tests.fixtures.lab", "tests.fixtures.browser", "tests.fixtures.site"]
+pytest_plugins = [f"tests.fixtures.{name}" for name in ("lab", "browser", "site", "servers")]
 
 
 @pytest.fixture(scope="session")

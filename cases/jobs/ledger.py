@@ -2,11 +2,11 @@
 
 import logging
 from datetime import datetime, timedelta
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Count, Min, Q, QuerySet
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
@@ -61,6 +61,14 @@ def announce(job: Job) -> None:
         logger.warning("Job %s waits for the broker (%s).", job.pk, type(error).__name__)
 
 
+def visible_jobs(user: User) -> QuerySet[Job]:
+    if user.is_manager:
+        return Job.objects.all()
+    return Job.objects.filter(
+        Q(case__in=access.visible_cases(user)) | Q(case=None, created_by=user)
+    )
+
+
 def get_job(user: User, job_id: int) -> Job:
     job = get_object_or_404(Job, pk=job_id)
     if job.case:
@@ -84,6 +92,24 @@ def cancel(actor: User | None, job: Job) -> None:
 
 def live_workers() -> QuerySet[Worker]:
     return Worker.objects.filter(seen_at__gte=leases_from_now(-1))
+
+
+class QueueLoad(NamedTuple):
+    queue: str
+    unfinished: int
+    workers: int
+    oldest_s: int
+
+
+def queue_loads() -> list[QueueLoad]:
+    workers, now = list(live_workers().values_list("queue", flat=True)), timezone.now()
+    unfinished = Job.objects.filter(state__in=Job.UNFINISHED).order_by().values_list("queue")
+    found = {queue: rest for queue, *rest in unfinished.annotate(Count("id"), Min("created_at"))}
+    return [
+        QueueLoad(queue, count, workers.count(queue), int((now - oldest).total_seconds()))
+        for queue in Job.Queue.values
+        for count, oldest in [found.get(queue, (0, now))]
+    ]
 
 
 def lacks_worker(job: Job) -> bool:

@@ -12,7 +12,7 @@ from cases import audit
 from cases.jobs.ledger import announce, leases_from_now
 from cases.models.job import Job, Worker
 
-MAX_ATTEMPTS = 8
+MAX_ATTEMPTS = 25
 ABANDONED_AFTER_S = 24 * 3600
 
 

@@ -22,7 +22,7 @@ class Case(models.Model):
     instructions = models.TextField("instructions and facts supplied", blank=True)
     due_on = models.DateField(null=True, blank=True)
     state = models.CharField(max_length=10, choices=State, default=State.OPEN, db_index=True)
-    blind_order = models.BooleanField(default=False)
+    blind_order = models.BooleanField(default=False, db_index=True)
     legal_hold = models.BooleanField(default=False)
     synthetic = models.BooleanField(default=False)
     created_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")

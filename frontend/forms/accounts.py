@@ -3,6 +3,8 @@ from typing import Any
 from django import forms
 from django.contrib.auth.password_validation import validate_password
 
+from cases import tokens
+from cases.models.token import Token
 from cases.models.user import User
 from frontend.forms.base import text_area
 
@@ -87,3 +89,19 @@ class CodeForm(forms.Form):
             {"autocomplete": "one-time-code", "inputmode": "numeric", "autofocus": True}
         ),
     )
+
+
+class TokenForm(forms.Form):
+    label = forms.CharField(max_length=100, help_text="What will use it.")
+    client = forms.CharField(
+        label="Upload client's user name",
+        required=False,
+        help_text="The account is made if needed. Leave this empty for a token of your own.",
+    )
+    scope = forms.ChoiceField(choices=Token.Scope.choices)
+    days = forms.IntegerField(label="Days until it expires", initial=tokens.DEFAULT_DAYS)
+
+    def __init__(self, *, user: User, **options: Any) -> None:
+        super().__init__(**options)
+        if not user.is_manager:
+            del self.fields["client"]

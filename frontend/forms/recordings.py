@@ -76,7 +76,7 @@ class SampleForm(forms.Form):
             "channel": data["channel"],
             "spans": data["spans"],
             "speaker": data.get("speaker", ""),
-            "facts": {name: str(data[name]) for name in samples.FACTS if data[name]},
+            "facts": data,
         }
 
 

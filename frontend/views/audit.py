@@ -36,7 +36,7 @@ def trail_page(request: Request, case_id: int | None = None) -> HttpResponse:
     # By number, not by page: counting or skipping a million rows is slow.
     if (before := request.GET.get("before", "")[:18]).isdecimal():
         found = found.filter(pk__lt=int(before))
-    entries = trail.entries(found, PAGE + 1)
+    entries = trail.Reader(request.user).entries(found, PAGE + 1)
     context = {
         "case": case,
         "frame": "case_base.html" if case else "base.html",
@@ -58,7 +58,7 @@ def export(request: Request, case_id: int | None = None) -> StreamingHttpRespons
     def lines() -> Iterator[str]:
         header = csv_text(trail.COLUMNS, [])
         yield f"\ufeff{header}"
-        for rows in trail.table_batches(found):
+        for rows in trail.Reader(request.user).table_batches(found):
             yield csv_text(trail.COLUMNS, rows).removeprefix(header)
 
     headers = {"Content-Disposition": 'attachment; filename="audit.csv"'}

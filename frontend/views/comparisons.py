@@ -6,7 +6,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
 
-from cases import access, audit, blinding, comparisons, lab, runtime, staleness
+from cases import access, blinding, comparisons, lab, runtime, staleness
 from cases.models.comparison import Comparison
 from frontend.forms.base import refusals_on, submitted
 from frontend.forms.comparisons import RunForm
@@ -22,11 +22,8 @@ def listing(request: Request, case_id: int) -> HttpResponse:
             run = comparisons.start_comparison(request.user, case, **form.cleaned_data)
             return redirect("comparison", case.pk) if hidden else redirect("comparison_run", run.pk)
     inputs = staleness.inputs(case)
-    runs = [
-        (run, staleness.reasons(run.inputs, inputs)) for run in comparisons.runs(case).reverse()
-    ]
-    if not hidden and any(run.summary for run, _ in runs):
-        audit.record_read(request.user, "comparison.read", "read the list of results", case=case)
+    newest_first = comparisons.open_runs(request.user, case).reverse()
+    runs = [(run, staleness.reasons(run.inputs, inputs)) for run in newest_first]
     context = {
         "case": case,
         "form": form,

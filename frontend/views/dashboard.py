@@ -7,7 +7,7 @@ from django.urls import path
 from django.utils import timezone
 
 from cases import access
-from cases.jobs.ledger import live_workers
+from cases.jobs.ledger import queue_loads
 from cases.models.case import Assignment, Case
 from cases.models.job import Job
 from frontend.forms.managers import CaseFilter
@@ -27,8 +27,6 @@ def dashboard(request: Request) -> HttpResponse:
         cases = cases.filter(due_on__lte=due_by)
     soonest_first = cases.order_by(F("due_on").asc(nulls_last=True), "-id")
     unfinished = Job.objects.filter(state__in=Job.UNFINISHED)
-    waiting = dict(unfinished.order_by().values_list("queue").annotate(Count("id")))
-    workers = list(live_workers().values_list("queue", flat=True))
     context = {
         "form": form,
         "page": page_of(request, soonest_first.prefetch_related("assignments__user"), 25),
@@ -41,7 +39,7 @@ def dashboard(request: Request) -> HttpResponse:
         .values("user", "user__name", "user__username")
         .annotate(cases=Count("id"))
         .order_by("-cases"),
-        "queues": [(q.label, waiting.get(q, 0), workers.count(q)) for q in Job.Queue],
+        "queues": queue_loads(),
         "jobs": unfinished.select_related("case").order_by("id")[:SHOWN_JOBS],
         "failed": Job.objects.filter(state=Job.State.FAILED).select_related("case")[:5],
     }

@@ -7,7 +7,7 @@ from django.urls import path
 from django.views.decorators.http import require_POST
 
 from analysis.errors import Refusal
-from cases import access, audit, blinding, recordings, samples
+from cases import access, blinding, recordings, samples
 from cases.models.recording import Recording
 from frontend.forms.base import ReasonForm, refusals_on, submitted
 from frontend.forms.recordings import SampleForm, UploadForm
@@ -58,9 +58,7 @@ def sheet(request: Request, recording_id: int) -> HttpResponse:
 
 
 def original(request: Request, recording_id: int) -> FileResponse:
-    recording = recordings.open_recording(request.user, recording_id)
-    sentence = f"downloaded the original of recording {recording.pk}"
-    audit.record(request.user, "recording.download", sentence, case=recording.case)
+    recording = recordings.open_original(request.user, recording_id)
     return FileResponse(
         recording.path.open("rb"),
         as_attachment=True,

@@ -35,7 +35,7 @@ class Command(PlainCommand):
             supervisor.spawn(["web", "--listen", f"{HOST}:{port}"])
             while not (_answers(port) or supervisor.stopping.wait(0.05)):
                 supervisor.restart_dead()
-            self._announce(f"http://{HOST}:{port}")
+            self._announce(settings.SITE_URL if settings.BEHIND_TLS else f"http://{HOST}:{port}")
             for queue in Job.Queue.values:
                 supervisor.spawn(["worker", "--queue", queue])
             supervisor.spawn(["sweeper"])

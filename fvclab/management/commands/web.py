@@ -22,10 +22,18 @@ class Command(PlainCommand):
 
         # Waitress spools request bodies there: evidence belongs on the private disk.
         tempfile.tempdir = str(settings.FILE_UPLOAD_TEMP_DIR)
+        proxy = {}
+        if settings.TRUSTED_PROXY:
+            proxy = {
+                "trusted_proxy": settings.TRUSTED_PROXY,
+                "trusted_proxy_headers": "x-forwarded-for",
+            }
         waitress.serve(
             application,
             listen=options["listen"],
             threads=8,
             max_request_body_size=max(limits.MAX_FILE_BYTES, limits.MAX_ZIP_BYTES) + (1 << 20),
+            url_scheme="https" if settings.BEHIND_TLS else "http",
             ident="fvclab",
+            **proxy,
         )

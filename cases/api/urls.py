@@ -1,0 +1,39 @@
+from django.urls import path, re_path
+from drf_spectacular.views import SpectacularJSONAPIView
+
+from cases.api import audit, cases, comparisons, corpora, errors, jobs, recordings
+
+_CASE, _RECORDING = "cases/<int:case_id>/", "recordings/<int:recording_id>/"
+_CORPUS = "corpora/<int:corpus_id>/"
+_ENDPOINTS = {
+    "cases/": cases.CaseList,
+    _CASE: cases.CaseDetail,
+    f"{_CASE}propositions/": cases.PropositionsList,
+    f"{_CASE}team/": cases.Team,
+    f"{_CASE}recordings/": recordings.RecordingList,
+    _RECORDING: recordings.RecordingDetail,
+    f"{_RECORDING}original/": recordings.Original,
+    f"{_RECORDING}withdrawal/": recordings.Withdrawal,
+    f"{_RECORDING}samples/": recordings.SampleList,
+    "corpora/": corpora.CorpusList,
+    _CORPUS: corpora.CorpusDetail,
+    f"{_CORPUS}import/": corpora.CorpusImport,
+    f"{_CORPUS}entries/": corpora.CorpusEntries,
+    f"{_CASE}populations/": corpora.PopulationList,
+    "populations/<int:population_id>/entries/": corpora.PopulationEntries,
+    f"{_CASE}comparisons/": comparisons.ComparisonList,
+    "comparisons/<int:comparison_id>/": comparisons.ComparisonDetail,
+    "jobs/": jobs.JobList,
+    "jobs/<int:job_id>/": jobs.JobDetail,
+    "jobs/<int:job_id>/cancel/": jobs.JobCancel,
+    "audit-events/": audit.EventList,
+}
+
+urlpatterns = [
+    *(
+        path(route, view.as_view(), name=f"api_{view.__name__}")
+        for route, view in _ENDPOINTS.items()
+    ),
+    path("schema/", SpectacularJSONAPIView.as_view(), name="api_schema"),
+    re_path("", errors.no_such_endpoint),
+]
