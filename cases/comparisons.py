@@ -13,6 +13,7 @@ from analysis.comparison.settings import Declared, Settings
 from analysis.errors import Refusal
 from analysis.sources import Source
 from cases import access, audit, blinding, casework, samples, staleness
+from cases.conditions import choosing
 from cases.jobs.ledger import enqueue
 from cases.models.case import Case
 from cases.models.comparison import Comparison
@@ -31,6 +32,10 @@ class Exhibits:
     questioned: list[Source]
     known: dict[str, list[Source]]
     declared: dict[str, Declared]
+
+    @property
+    def sources(self) -> list[Source]:
+        return [*self.questioned, *(source for own in self.known.values() for source in own)]
 
 
 def exhibits_of(marked: Sequence[Sample]) -> Exhibits:
@@ -99,12 +104,14 @@ def start_comparison(
     if population.case_id != case.pk:
         raise Refusal("That population was defined for another case.")
     marked = samples.current_samples(case)
+    exhibits = exhibits_of(marked)
     settings = Settings(
         systems=tuple(systems),
         calibration=calibration,
         simulate=simulate,
         pooling_assumption=pooling_assumption,
-        declared=exhibits_of(marked).declared,
+        declared=exhibits.declared,
+        exhibit_recipes=choosing.recipes_for(population, exhibits.sources) if simulate else {},
     )
     number = case.comparisons.count() + 1
     comparison = case.comparisons.create(

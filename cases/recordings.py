@@ -124,3 +124,8 @@ def open_original(user: User, recording_id: int) -> Recording:
     sentence = f"downloaded the original of recording {recording.pk}"
     audit.record(user, "recording.download", sentence, case=recording.case)
     return recording
+
+
+def open_exhibit(user: User, case: Case, recording_id: int) -> Recording:
+    """As `open_recording`, for a number that must be one of this case's."""
+    return open_recording(user, get_object_or_404(case.recordings, pk=recording_id).pk)

@@ -4,11 +4,13 @@ from collections.abc import Mapping
 from typing import Any
 
 from cases import casework, samples
+from cases.conditions import choosing
 from cases.models.case import Case
 
 _CHANGED = {
     "propositions": "The propositions have changed.",
     "samples": "The recordings or their marked speech have changed.",
+    "conditions": "A recipe for the recording conditions has changed.",
 }
 
 
@@ -18,6 +20,7 @@ def inputs(case: Case) -> dict[str, Any]:
     return {
         "propositions": propositions.pk if propositions else None,
         "samples": [sample.pk for sample in samples.current_samples(case)],
+        "conditions": choosing.revision(case),
     }
 
 

@@ -10,20 +10,20 @@ from django.utils import timezone
 from analysis.cache import digest
 from analysis.errors import Refusal
 from cases import access, audit
-from cases.models.token import Token
+from cases.models.token import ApiToken
 from cases.models.user import User
 
 DEFAULT_DAYS = 90
 MAX_DAYS = 730
 
 
-def find(secret: str) -> Token | None:
-    live = Token.objects.filter(expires_at__gt=timezone.now(), user__is_active=True)
+def find(secret: str) -> ApiToken | None:
+    live = ApiToken.objects.filter(expires_at__gt=timezone.now(), user__is_active=True)
     return live.select_related("user").filter(sha256=digest(secret)).first()
 
 
-def visible_tokens(user: User) -> QuerySet[Token]:
-    tokens = Token.objects.select_related("user")
+def visible_tokens(user: User) -> QuerySet[ApiToken]:
+    tokens = ApiToken.objects.select_related("user")
     return tokens if user.is_manager else tokens.filter(user=user)
 
 
@@ -34,7 +34,7 @@ def issue(
     """The token, which cannot be read again. Staff make their own; managers make clients'."""
     if user != actor:
         access.require_manager(actor)
-    if user.role == User.Role.CLIENT and scope != Token.Scope.UPLOAD:
+    if user.role == User.Role.CLIENT and scope != ApiToken.Scope.UPLOAD:
         raise Refusal("An upload client's token can have only the upload scope.")
     if actor and user != actor and user.role != User.Role.CLIENT:
         raise Refusal(f"{user} is staff, and makes their own tokens.")
@@ -52,7 +52,7 @@ def issue(
 
 
 @transaction.atomic
-def revoke(actor: User | None, token: Token) -> None:
+def revoke(actor: User | None, token: ApiToken) -> None:
     user = token.user
     if user != actor:
         access.require_manager(actor)
@@ -61,7 +61,7 @@ def revoke(actor: User | None, token: Token) -> None:
 
 
 def revoke_all(actor: User | None, user: User) -> int:
-    tokens = list(Token.objects.filter(user=user))
+    tokens = list(ApiToken.objects.filter(user=user))
     for token in tokens:
         revoke(actor, token)
     return len(tokens)

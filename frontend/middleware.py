@@ -10,6 +10,7 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from analysis.errors import Refusal
 from cases import second_factor
+from cases.blinding import Blinded
 
 
 class PageMiddleware:
@@ -31,9 +32,13 @@ class PageMiddleware:
         return None
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        wants_page = request.headers.get("Accept", "").startswith("text/html")
+        if isinstance(error, Blinded) and wants_page:
+            context = {"case": error.case, "blinded": error}
+            return render(request, "listening/blinded.html", context, status=403)
         if not isinstance(error, Refusal):
             return None
-        if not request.headers.get("Accept", "").startswith("text/html"):
+        if not wants_page:
             return HttpResponse(str(error), "text/plain; charset=utf-8", status=400)
         return render(request, "400.html", {"exception": error}, status=400)
 

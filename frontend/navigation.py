@@ -33,16 +33,30 @@ def _both_sides_marked(case: Case) -> bool:
     return len({sample.recording.role for sample in samples.current_samples(case)}) == 2
 
 
+def _has_markup(case: Case) -> bool:
+    return case.recordings.exclude(markups=None).exists()
+
+
 _CASE = Step("Propositions", "case", lambda case: case.propositions.exists())
 _REPORT = Step("Report", "report")
 STEPS = {
     Case.Kind.COMPARISON.value: [
         _CASE,
         Step("Recordings", "recording", _both_sides_marked),
-        Step("Mark-up", "editor", optional=True),
-        Step("Listening", "listening", optional=True),
+        Step("Mark-up", "editor", _has_markup, optional=True),
+        Step(
+            "Listening",
+            "listening",
+            lambda c: c.judgements.exclude(locked_at=None).exists(),
+            optional=True,
+        ),
         Step("Population", "population", lambda case: case.populations.exists()),
-        Step("Conditions", "conditions", optional=True),
+        Step(
+            "Conditions",
+            "conditions",
+            lambda c: c.simulations.exclude(checks=[]).exists(),
+            optional=True,
+        ),
         Step("Acoustics", "acoustics", optional=True),
         Step(
             "Comparison", "comparison", lambda c: c.comparisons.filter(job__state="done").exists()
@@ -52,7 +66,7 @@ STEPS = {
     Case.Kind.DISPUTED.value: [
         _CASE,
         Step("Recordings", "recording", lambda case: case.recordings.exclude(triage=[]).exists()),
-        Step("Mark-up", "editor"),
+        Step("Mark-up", "editor", _has_markup),
         Step("Population", "population", lambda case: case.populations.exists(), optional=True),
         Step("Analysis", "disputed"),
         _REPORT,

@@ -8,12 +8,12 @@ from rest_framework.permissions import SAFE_METHODS, BasePermission
 from rest_framework.request import Request
 
 from cases import tokens
-from cases.models.token import Token
+from cases.models.token import ApiToken
 from cases.models.user import User
 
 
 class TokenAuthentication(authentication.TokenAuthentication):
-    def authenticate_credentials(self, key: str) -> tuple[User, Token]:
+    def authenticate_credentials(self, key: str) -> tuple[User, ApiToken]:
         if token := tokens.find(key):
             return token.user, token
         raise AuthenticationFailed("The token is wrong, expired or revoked. Ask for a new one.")
@@ -28,6 +28,6 @@ class WithinScope(BasePermission):
         if request.auth is None:
             return False
         scope = request.auth.scope
-        if scope == Token.Scope.UPLOAD:
+        if scope == ApiToken.Scope.UPLOAD:
             return request.method in getattr(view, "upload_methods", ())
-        return scope == Token.Scope.FULL or request.method in SAFE_METHODS
+        return scope == ApiToken.Scope.FULL or request.method in SAFE_METHODS

@@ -26,6 +26,10 @@ class NumberFilter(Filter):
     field_class = forms.IntegerField
 
 
+class ReasonSerializer(serializers.Serializer):
+    reason = serializers.CharField(max_length=2000)
+
+
 class Endpoint(generics.GenericAPIView):
     """Access is checked before the body is read, and no serializer ever saves a model."""
 

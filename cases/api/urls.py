@@ -1,7 +1,7 @@
 from django.urls import path, re_path
 from drf_spectacular.views import SpectacularJSONAPIView
 
-from cases.api import audit, cases, comparisons, corpora, errors, jobs, recordings
+from cases.api import assessments, audit, cases, comparisons, corpora, errors, jobs, recordings
 
 _CASE, _RECORDING = "cases/<int:case_id>/", "recordings/<int:recording_id>/"
 _CORPUS = "corpora/<int:corpus_id>/"
@@ -23,6 +23,13 @@ _ENDPOINTS = {
     "populations/<int:population_id>/entries/": corpora.PopulationEntries,
     f"{_CASE}comparisons/": comparisons.ComparisonList,
     "comparisons/<int:comparison_id>/": comparisons.ComparisonDetail,
+    f"{_CASE}assessments/": assessments.AssessmentList,
+    "assessments/<int:assessment_id>/": assessments.AssessmentDetail,
+    "assessments/<int:assessment_id>/lock/": assessments.AssessmentLock,
+    "assessments/<int:assessment_id>/revisions/": assessments.AssessmentRevision,
+    f"{_CASE}judgements/": assessments.Judgements,
+    f"{_CASE}reveals/": assessments.Reveals,
+    "vocabulary/": assessments.Vocabulary,
     "jobs/": jobs.JobList,
     "jobs/<int:job_id>/": jobs.JobDetail,
     "jobs/<int:job_id>/cancel/": jobs.JobCancel,

@@ -89,7 +89,7 @@ class Migration(migrations.Migration):
                         max_length=10,
                     ),
                 ),
-                ("blind_order", models.BooleanField(default=False)),
+                ("blind_order", models.BooleanField(db_index=True, default=False)),
                 ("legal_hold", models.BooleanField(default=False)),
                 ("synthetic", models.BooleanField(default=False)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
@@ -1112,6 +1112,42 @@ class Migration(migrations.Migration):
             managers=[
                 ("objects", django.contrib.auth.models.UserManager()),
             ],
+        ),
+        migrations.CreateModel(
+            name="ApiToken",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("sha256", models.CharField(max_length=64, unique=True)),
+                ("label", models.CharField(max_length=100)),
+                (
+                    "scope",
+                    models.CharField(
+                        choices=[
+                            ("upload", "Upload: open cases, and send and list recordings"),
+                            ("read", "Read: all that the account can see, changing nothing"),
+                            ("full", "Full: all that the account can do"),
+                        ],
+                        max_length=6,
+                    ),
+                ),
+                ("expires_at", models.DateTimeField()),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="tokens",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["-id"],
+            },
         ),
         migrations.CreateModel(
             name="Assessment",

@@ -3,7 +3,7 @@ from django.db import models
 from cases.models.user import User
 
 
-class Token(models.Model):
+class ApiToken(models.Model):
     """An API token, of which only the hash is kept."""
 
     class Scope(models.TextChoices):

@@ -4,7 +4,7 @@ from django import forms
 from django.contrib.auth.password_validation import validate_password
 
 from cases import tokens
-from cases.models.token import Token
+from cases.models.token import ApiToken
 from cases.models.user import User
 from frontend.forms.base import text_area
 
@@ -98,7 +98,7 @@ class TokenForm(forms.Form):
         required=False,
         help_text="The account is made if needed. Leave this empty for a token of your own.",
     )
-    scope = forms.ChoiceField(choices=Token.Scope.choices)
+    scope = forms.ChoiceField(choices=ApiToken.Scope.choices)
     days = forms.IntegerField(label="Days until it expires", initial=tokens.DEFAULT_DAYS)
 
     def __init__(self, *, user: User, **options: Any) -> None:

@@ -6,8 +6,9 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
 
-from cases import access, blinding, comparisons, lab, runtime, staleness
+from cases import access, blinding, comparisons, lab, staleness
 from cases.models.comparison import Comparison
+from cases.runtime import model_status
 from frontend.forms.base import refusals_on, submitted
 from frontend.forms.comparisons import RunForm
 from frontend.http import Request
@@ -32,7 +33,7 @@ def listing(request: Request, case_id: int) -> HttpResponse:
         "hidden": hidden,
         "side_by_side": [] if hidden else _by_population([run for run, stale in runs if not stale]),
         "imported": case.imported_validations.defer("result"),
-        "model": runtime.model_status(),
+        "model": model_status(),
         "scale": lab.verbal_scale(),
     }
     return render(request, "comparisons/list.html", context)

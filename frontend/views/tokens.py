@@ -26,8 +26,8 @@ def listing(request: Request) -> HttpResponse:
 
 
 @require_POST
-def revoke(request: Request, token_id: int) -> HttpResponse:
-    token = get_object_or_404(tokens.visible_tokens(request.user), pk=token_id)
+def revoke(request: Request, apitoken_id: int) -> HttpResponse:
+    token = get_object_or_404(tokens.visible_tokens(request.user), pk=apitoken_id)
     tokens.revoke(request.user, token)
     messages.success(request, "The token is revoked.")
     return redirect("tokens")
@@ -35,5 +35,5 @@ def revoke(request: Request, token_id: int) -> HttpResponse:
 
 urlpatterns = [
     path("account/tokens/", listing, name="tokens"),
-    path("account/tokens/<int:token_id>/revoke/", revoke, name="token_revoke"),
+    path("account/tokens/<int:apitoken_id>/revoke/", revoke, name="token_revoke"),
 ]

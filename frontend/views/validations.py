@@ -7,6 +7,7 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import URLPattern, path
 
+from analysis.comparison.trials import trials_csv
 from cases import access, audit, comparisons, imported_scores, lab, validation_plots
 from cases.models.case import Case
 from cases.models.comparison import ImportedValidation
@@ -57,8 +58,6 @@ def plot(request: Request, plot: str, **where: int) -> HttpResponse:
 
 def trials(request: Request, **where: int) -> HttpResponse:
     record = _record(request, **where)
-    from analysis.comparison.trials import trials_csv
-
     text = trials_csv(record.finished())
     sentence = f"exported the validation trials of job {record.job.pk}"
     audit.record(request.user, "validation.export", sentence, case=record.case)

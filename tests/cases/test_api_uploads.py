@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from cases import accounts, casework, tokens
 from cases.models.recording import Recording
-from cases.models.token import Token
+from cases.models.token import ApiToken
 from cases.models.user import User
 
 
@@ -88,14 +88,14 @@ def test_a_missing_or_bad_token_gets_401(db, header):
 
 
 def test_a_token_is_stored_only_as_a_hash(token):
-    assert token not in str(list(Token.objects.values()))
+    assert token not in str(list(ApiToken.objects.values()))
 
 
 @pytest.mark.parametrize("ending", ["expiry", "revocation", "deactivation"])
 def test_a_token_ends(api, ending):
     assert api.get("/api/v1/cases/").status_code == 200
     if ending == "expiry":
-        Token.objects.update(expires_at=timezone.now() - timedelta(seconds=1))
+        ApiToken.objects.update(expires_at=timezone.now() - timedelta(seconds=1))
     elif ending == "revocation":
         call_command("token", "intake", "--revoke")
     else:

@@ -3,22 +3,20 @@ from dataclasses import asdict
 from analysis.comparison.compare import compare
 from analysis.comparison.settings import Settings
 from cases import audit, comparisons
+from cases.conditions import choosing, library
 from cases.jobs.runner import Work
 
 
 def run(work: Work) -> None:
     comparison = work.job.comparison
     exhibits = comparisons.run_exhibits(comparison)
-    result = asdict(
-        compare(
-            exhibits.questioned,
-            exhibits.known,
-            comparison.population.members(),
-            Settings.from_json(comparison.settings),
-            work.runtime(),
-        )
-    )
+    settings, runtime = Settings.from_json(comparison.settings), work.runtime()
+    library.stock(settings.exhibit_recipes.values(), exhibits.sources, runtime.cache)
+    members = comparison.population.members()
+    result = asdict(compare(exhibits.questioned, exhibits.known, members, settings, runtime))
     with work.commit():
+        recipes = result["provenance"]["settings"]["exhibit_recipes"]
+        choosing.show_used(comparison.population, exhibits.sources, recipes)
         comparison.result, comparison.summary = result, comparisons.summarise(result)
         comparison.save(update_fields=["result", "summary"])
         audit.record(

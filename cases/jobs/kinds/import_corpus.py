@@ -1,5 +1,5 @@
 from analysis.archives import extract_zip
-from cases import corpora, storage
+from cases import corpora, searches, storage
 from cases.jobs.runner import Work
 from cases.models.corpus import Corpus
 
@@ -13,3 +13,4 @@ def run(work: Work) -> None:
     with work.commit():
         corpora.register(work.job.created_by, corpus, members)
         corpora.drop_archive(corpus)
+        searches.request_label_check(work.job.created_by, corpus)

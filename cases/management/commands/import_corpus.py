@@ -2,7 +2,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from cases import corpora
+from cases import corpora, searches
 from cases.management.base import LabCommand
 
 
@@ -24,6 +24,7 @@ class Command(LabCommand):
         corpus = corpora.import_path(
             path, name=name[:200], licence=options["licence"], progress=self.progress
         )
+        searches.request_label_check(None, corpus)
         return {"id": corpus.pk, "name": corpus.name, **corpus.preview}
 
     def describe(self, result: dict[str, Any]) -> str:

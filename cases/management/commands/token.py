@@ -6,7 +6,7 @@ from django.db import transaction
 from analysis.errors import Refusal
 from cases import accounts, tokens
 from cases.management.base import LabCommand
-from cases.models.token import Token
+from cases.models.token import ApiToken
 from cases.models.user import User
 
 
@@ -19,8 +19,8 @@ class Command(LabCommand):
         parser.add_argument("--days", type=int, default=tokens.DEFAULT_DAYS, help="its lifetime")
         parser.add_argument(
             "--scope",
-            choices=Token.Scope.values,
-            default=Token.Scope.UPLOAD.value,
+            choices=ApiToken.Scope.values,
+            default=ApiToken.Scope.UPLOAD.value,
             help="read and full are for an existing staff account",
         )
         parser.add_argument("--revoke", action="store_true", help="end all the account's tokens")
