@@ -56,16 +56,16 @@ class PairSystem:
     def __init__(
         self, material: Material, names: tuple[str, str], kind: Kind, stand_ins: Sequence[StandIn]
     ) -> None:
-        self.names, self.systems = names, material.systems
+        self.names, systems = names, material.systems
         self.voices, mocks = zip(*(_speech(material, name, kind) for name in names), strict=True)
         if stand_ins:
-            design = _on_development(self.systems, self.voices, mocks, stand_ins)
+            design = _on_development(systems, self.voices, mocks, stand_ins)
         else:
             _require_alike_speech(names, mocks, kind)
-            design = _on_own_speech(self.systems, self.voices, mocks)
+            design = _on_own_speech(systems, self.voices, mocks)
         training, self.fit = design.training, design.fit
         self.fusion = fuse(training)
-        self.singly = [fuse(training, slice(i, i + 1)) for i in range(len(self.systems))]
+        self.singly = [fuse(training, slice(i, i + 1)) for i in range(len(systems))]
         self.repeats = calibrate_many(
             training.scores, training.first_spoke, training.units, design.draws
         )
@@ -108,10 +108,7 @@ class PairSystem:
             interval=Interval.of([fit.apply(scores) for fit in self.repeats]).within(bounds),
             unbounded_log10_lr=log10_lr,
             capped=bounds.caps(log10_lr),
-            systems={
-                system.name: bounds.clip(fit.apply(score)[0])
-                for system, fit, score in zip(self.systems, self.singly, scores, strict=True)
-            },
+            systems=[bounds.clip(f.apply(s)[0]) for f, s in zip(self.singly, scores, strict=True)],
             scores=scores.tolist(),
             uncompensated_log10_lr=bounds.clip(naive[0]),
             validation=validation,

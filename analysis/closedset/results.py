@@ -86,8 +86,9 @@ class Evidence:
     """`first` rather than `second`, or rather than the rest at equal weights if that is None.
 
     Where there is no LR, `no_lr` says why. `interval` covers 95% of repeated calibrations.
-    `systems` holds each system's own bounded LR, and `uncompensated_log10_lr` the published
-    system's with distance ignored. `validation` indexes `Outcome.validations`.
+    `systems` holds each system's own bounded log10 LR and `scores` its score, in the provenance's
+    order. `uncompensated_log10_lr` is the published system's, with distance ignored.
+    `validation` indexes `Outcome.validations`.
     """
 
     first: str
@@ -96,7 +97,7 @@ class Evidence:
     interval: Interval | None = None
     unbounded_log10_lr: float | None = None
     capped: bool = False
-    systems: dict[str, float] = field(default_factory=dict)
+    systems: list[float] = field(default_factory=list)
     scores: list[float] = field(default_factory=list)
     uncompensated_log10_lr: float | None = None
     validation: int | None = None

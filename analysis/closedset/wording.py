@@ -10,6 +10,7 @@ from analysis.verbal import statement as in_a_sentence
 from analysis.verbal import verbal as in_words
 
 Json = Mapping[str, Any]
+TESTS = {"development": "Development pairs", "own": "The candidates' own speech"}
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class Conclusion:
     lr: str = "–"
     log10: str = "–"
     interval: str = "–"
+    evidence: Json | None = None
 
 
 def stretch_name(finding: Json) -> str:
@@ -64,7 +66,7 @@ def _conclusion(evidence: Json, finding: Json, reading: Json, scale: Scale) -> C
     question += "" if finding["distance"] else f", if {reading['distance']}"
     sides, log10_lr = rather_than(evidence["first"], other), evidence["log10_lr"]
     if log10_lr is None:
-        return Conclusion(question, sides, None, [evidence["no_lr"]["text"]])
+        return Conclusion(question, sides, None, [evidence["no_lr"]["text"]], evidence=evidence)
     low, high = evidence["interval"]["low"], evidence["interval"]["high"]
     if evidence["capped"]:
         notes.append("The LR was capped at what the validation supports.")
@@ -80,4 +82,5 @@ def _conclusion(evidence: Json, finding: Json, reading: Json, scale: Scale) -> C
         format_lr(log10_lr, scale),
         format_log10(log10_lr, scale),
         f"{format_lr(low, scale)} to {format_lr(high, scale)}",
+        evidence,
     )

@@ -193,6 +193,27 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="DisputedRun",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.PositiveIntegerField()),
+                ("reason", models.TextField()),
+                ("uses", models.JSONField()),
+                ("marks", models.JSONField()),
+                ("result", models.JSONField(null=True)),
+                ("findings", models.JSONField(default=list)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+            ],
+            options={
+                "ordering": ["id"],
+            },
+        ),
+        migrations.CreateModel(
             name="Exploration",
             fields=[
                 (
@@ -1373,6 +1394,25 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="disputedrun",
+            name="case",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="disputed_runs",
+                to="cases.case",
+            ),
+        ),
+        migrations.AddField(
+            model_name="disputedrun",
+            name="created_by",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
+            ),
+        ),
+        migrations.AddField(
             model_name="exploration",
             name="case",
             field=models.ForeignKey(
@@ -1485,6 +1525,15 @@ class Migration(migrations.Migration):
                 null=True,
                 on_delete=django.db.models.deletion.SET_NULL,
                 related_name="+",
+                to="cases.job",
+            ),
+        ),
+        migrations.AddField(
+            model_name="disputedrun",
+            name="job",
+            field=models.OneToOneField(
+                on_delete=django.db.models.deletion.RESTRICT,
+                related_name="disputed_run",
                 to="cases.job",
             ),
         ),
@@ -1717,6 +1766,16 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="disputedrun",
+            name="population",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.RESTRICT,
+                related_name="+",
+                to="cases.population",
+            ),
+        ),
+        migrations.AddField(
             model_name="comparison",
             name="population",
             field=models.ForeignKey(
@@ -1742,6 +1801,15 @@ class Migration(migrations.Migration):
                 on_delete=django.db.models.deletion.PROTECT,
                 related_name="+",
                 to=settings.AUTH_USER_MODEL,
+            ),
+        ),
+        migrations.AddField(
+            model_name="disputedrun",
+            name="propositions",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.RESTRICT,
+                related_name="+",
+                to="cases.propositions",
             ),
         ),
         migrations.AddField(
@@ -2211,6 +2279,12 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="propositions",
             constraint=models.UniqueConstraint(fields=("case", "version"), name="one_version"),
+        ),
+        migrations.AddConstraint(
+            model_name="disputedrun",
+            constraint=models.UniqueConstraint(
+                fields=("case", "number"), name="one_disputed_run_number"
+            ),
         ),
         migrations.AddConstraint(
             model_name="protocolversion",

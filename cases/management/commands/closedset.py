@@ -136,7 +136,7 @@ def _read(audio: Path, labels: Path, channel: int | None) -> tuple[Source, list[
 
 def _validation_lines(validation: dict[str, Any]) -> list[str]:
     lines = [f"Validation for {wording.validation_name(validation)}"]
-    for title, key in (("Development pairs", "development"), ("Own speech", "own")):
+    for key, title in wording.TESTS.items():
         if test := validation[key]:
             metrics = test["metrics"]
             lines.append(
