@@ -4,6 +4,8 @@ from functools import cache
 
 import numpy as np
 
+from analysis.features.cepstra import levinson
+
 
 @cache
 def _cosines(bins: int, order: int) -> np.ndarray:
@@ -12,26 +14,15 @@ def _cosines(bins: int, order: int) -> np.ndarray:
     return cosines
 
 
-def predictors(power: np.ndarray, order: int) -> np.ndarray:
-    """Levinson's recursion on `[frames, bins]`, whose bins are taken as the whole band."""
-    lags = (power @ _cosines(power.shape[1], order)).T
-    error = lags[0] * (1 + 1e-7) + 1e-30
-    coefficients = np.zeros_like(lags)
-    coefficients[0] = 1
-    for k in range(1, order + 1):
-        reflection = -(coefficients[:k] * lags[k:0:-1]).sum(axis=0) / error
-        coefficients[1 : k + 1] += reflection * coefficients[k - 1 :: -1]
-        error = error * (1 - reflection**2)
-    return coefficients.T
-
-
 def resonances(power: np.ndarray, order: int, top_hz: float) -> tuple[np.ndarray, np.ndarray]:
     """Frequencies in rising order and their bandwidths, `[frames, order // 2]`, NaN past the last.
 
     The bins of `power` run from 0 to `top_hz`.
     """
     companion = np.tile(np.eye(order, k=-1), (len(power), 1, 1))
-    companion[:, 0] = -predictors(power, order)[:, 1:]
+    lags = (power @ _cosines(power.shape[1], order)).T
+    lags[0] += 1e-7 * lags[0] + 1e-30
+    companion[:, 0] = levinson(lags).T
     poles = np.linalg.eigvals(companion)
     hz_per_radian = top_hz / np.pi
     hz = np.angle(poles) * hz_per_radian

@@ -2,9 +2,12 @@
 
 from analysis.systems.base import System
 from analysis.systems.cepstral import Lpcc, Mfcc
+from analysis.systems.counts import Counts
 from analysis.systems.embedding import Embedding
 from analysis.systems.f0 import F0
 from analysis.systems.long_term_formants import LongTermFormants
+from analysis.systems.tempo import Tempo
+from analysis.systems.tokens import FilledPauses, Vowels
 
 SYSTEMS: dict[str, System] = {
     system.name: system
@@ -14,5 +17,9 @@ SYSTEMS: dict[str, System] = {
         Lpcc(),
         F0(),
         LongTermFormants(),
+        Tempo(),
+        Vowels(),
+        FilledPauses(),
+        Counts(),
     )
 }
