@@ -118,7 +118,7 @@ def report(results: dict[str, list[Row]], places: list[str]) -> bool:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--pairs", type=int, default=5, help="pairs of speakers in each place")
+    parser.add_argument("--pairs", type=int, default=4, help="pairs of speakers in each place")
     parser.add_argument("--places", nargs="+", choices=PLACES, default=list(PLACES))
     parser.add_argument("--refit", action="store_true")
     parser.add_argument("--folder", type=Path, help="keep the calls and features here")

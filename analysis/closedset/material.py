@@ -10,7 +10,7 @@ import numpy as np
 from analysis.audio.decode import read
 from analysis.audio.sound import resample
 from analysis.closedset.pieces import MIN_SPEECH_S, Pieces, cut, net_speech
-from analysis.closedset.scene import Distance, Effort, Scene, Turn
+from analysis.closedset.scene import DISTANCES, Distance, Effort, Scene, Turn
 from analysis.closedset.systems import RATE_HZ, Moments, System, available
 from analysis.errors import Caveat, Refusal
 from analysis.runtime import Runtime
@@ -19,7 +19,10 @@ from analysis.spans import Span, merge
 MAX_CANDIDATE_S = 300.0
 LITTLE_SPEECH_S = 10.0
 MIN_FOLDS = 3
-MAX_FOLDS = 8
+MAX_FOLDS = 5  # At each distance.
+
+# A fold's number, a turn in it, and each system's moments of some pieces.
+Measured = tuple[int, Turn, dict[str, Moments]]
 
 
 @dataclass(frozen=True)
@@ -39,7 +42,7 @@ class Material:
         self.runtime = runtime
         self.systems = available(runtime.speaker_model)
         self.caveats: list[Caveat] = []
-        self._measured: dict[tuple[str, Effort, float | None], list[dict[str, Moments]]] = {}
+        self._measured: dict[tuple[str, Effort, float | None], list[Measured]] = {}
         chosen = {name: self._limited(name, turns) for name, turns in scene.candidates.items()}
         spoken = self._listen([*scene.disputed, *(t for turns in chosen.values() for t in turns)])
         self.disputed = [spoken[turn] for turn in scene.disputed]
@@ -60,25 +63,24 @@ class Material:
                 **cache.get(turn.source, key, lambda: system.measure(pieces, model)._asdict())
             )
 
-        return {system.name: moments(system) for system in self.systems if pieces}
+        return {system.name: moments(system) for system in self.systems}
 
     def pieces(
         self, name: str, effort: Effort, distance: Distance, mock_s: float | None
     ) -> Pieces | None:
         """A candidate's mock utterances or, with no length, all their speech in that voice."""
-        turns = [each for each in self.candidates[name] if each.turn.effort == effort]
-        # In this order, the few turns at one distance fall into different folds.
-        turns.sort(key=lambda each: each.turn.distance == "far")
         key = (name, effort, mock_s)
         if key not in self._measured:
+            folds = _folds([each for each in self.candidates[name] if each.turn.effort == effort])
             self._measured[key] = [
-                self.measure(each.turn, cuts)
-                for each, cuts in zip(turns, _cuts(turns, mock_s), strict=True)
+                (fold, each.turn, self.measure(each.turn, cuts))
+                for fold, turns in enumerate(folds)
+                for each, cuts in _cuts(turns, mock_s)
+                if cuts
             ]
         parts = [
-            Pieces.of(moments, alike=each.turn.distance == distance, fold=index % MAX_FOLDS)
-            for index, (each, moments) in enumerate(zip(turns, self._measured[key], strict=True))
-            if moments
+            Pieces.of(moments, alike=turn.distance == distance, fold=fold)
+            for fold, turn, moments in self._measured[key]
         ]
         return Pieces.join(parts) if parts else None
 
@@ -147,14 +149,22 @@ class Material:
         ]
 
 
-def _cuts(turns: Sequence[Spoken], mock_s: float | None) -> list[list[np.ndarray]]:
-    """Each turn's pieces. Where the turns at a distance are too short to give enough mock
-    utterances, they stand in whole: shorter mock utterances make a harder test."""
-    cuts = [cut(each.speech, mock_s) for each in turns]
-    for distance in ("near", "far"):
-        there = [index for index, each in enumerate(turns) if each.turn.distance == distance]
-        if sum(bool(cuts[index]) for index in there) < MIN_FOLDS:
-            for index in there:
-                if not cuts[index] and turns[index].seconds >= MIN_SPEECH_S:
-                    cuts[index] = [turns[index].speech]
-    return cuts
+def _folds(turns: Sequence[Spoken]) -> list[list[Spoken]]:
+    """Groups of whole turns, each at one distance."""
+    folds = []
+    for distance in DISTANCES:
+        there = [each for each in turns if each.turn.distance == distance]
+        folds += [there[first::MAX_FOLDS] for first in range(min(MAX_FOLDS, len(there)))]
+    return folds
+
+
+def _cuts(fold: Sequence[Spoken], mock_s: float | None) -> list[tuple[Spoken, list[np.ndarray]]]:
+    """Mock utterances run on from turn to turn of a fold, so that little speech is wasted.
+
+    A fold that is shorter than one stands in whole, which makes a harder test.
+    """
+    if mock_s is None:
+        return [(each, cut(each.speech, None)) for each in fold]
+    speech = np.concatenate([each.speech for each in fold])
+    whole = [speech] if len(speech) >= MIN_SPEECH_S * RATE_HZ else []
+    return [(fold[0], cut(speech, mock_s) or whole)]
