@@ -10,9 +10,9 @@ from analysis.closedset.request import Request
 from analysis.closedset.results import DistanceCondition
 from analysis.closedset.scene import DISTANCES, Distance, Effort, Scene
 from analysis.closedset.stand_ins import Speaker, StandIns, choose_speakers, really_recorded
+from analysis.comparison.assessment import COMFORTABLE_SPEAKERS
 from analysis.comparison.design import LEAST_SPEAKERS
 from analysis.comparison.population import screen
-from analysis.comparison.record import COMFORTABLE_SPEAKERS
 from analysis.comparison.results import Exclusion
 from analysis.conditions.recipe import Recipe
 from analysis.errors import Caveat, Refusal
