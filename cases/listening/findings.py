@@ -64,7 +64,7 @@ def stale(judgement: Judgement) -> list[str]:
     return [text for name, text in _CHANGED.items() if judgement.basis[name] != now[name]]
 
 
-def blinding_record(case: Case) -> list[str]:
+def blinding_record(case: Case, author: User | None) -> list[str]:
     """Whether the case ran in blind order, and each departure from blinding, in sentences."""
     lines = []
     if case.blind_order:
@@ -90,9 +90,12 @@ def blinding_record(case: Case) -> list[str]:
         lines.append("The case did not run in blind order.")
     # Whoever only reads the findings, as a reviewer does, cannot have biased them.
     raters = {
+        author.pk if author else None,
         *case.assessments.exclude(locked_at=None).values_list("rater_id", flat=True),
         *case.judgements.exclude(locked_at=None).values_list("author_id", flat=True),
     }
-    for early in case.reveals.exclude(reason="").filter(user__in=raters).select_related("user"):
+    for early in (
+        case.reveals.exclude(reason="").filter(user__in=raters - {None}).select_related("user")
+    ):
         lines.append(f"{early.user} opened {early.get_what_display()} early: {early.reason}")
     return lines

@@ -18,6 +18,7 @@ from analysis.errors import Refusal
 from cases import access, audit, blinding, samples
 from cases.jobs.ledger import enqueue
 from cases.listening import protocols, reveals
+from cases.models.audit import AuditEvent
 from cases.models.case import Case
 from cases.models.job import Job
 from cases.models.listening import Assessment, Reveal, Token
@@ -25,6 +26,7 @@ from cases.models.recording import Recording
 from cases.models.user import User
 
 State = Assessment.State
+EXPORTED = "ratings.export"
 _CONTENT = ("protocol_version", "channel", "ratings", "examined", "counted_s", "profile")
 
 
@@ -194,12 +196,21 @@ def lock(actor: User, form: Assessment) -> None:
         form.blind_to_raters &= not blinding.revealed(actor, case, Reveal.What.FORMS)
         form.blind_to_known = blinding.hides_known(actor, case)
         form.blind_to_result = blinding.hides_result(actor, case)
+    elif form.speaker:
+        form.blind_to_raters &= not _exported_others(actor, form, form.speaker.corpus_id)
     form.state, form.locked_at = State.LOCKED, timezone.now()
     form.save()
     sentence = f"locked listening form {form.pk} on recording {recording.pk}"
     audit.record(actor, "form.lock", sentence, case=case, sha256=digest(as_json(form)))
     if case:
         reveals.open_what_is_due(actor, case)
+
+
+def _exported_others(actor: User, form: Assessment, corpus_id: int) -> bool:
+    """Whether, before beginning it, the rater took an export that held this speaker's forms."""
+    first = locked_forms().filter(speaker=form.speaker).exclude(rater=actor).first()
+    exports = AuditEvent.objects.filter(actor_id=actor.pk, action=EXPORTED, facts__corpus=corpus_id)
+    return bool(first and exports.filter(at__range=(first.locked_at, form.created_at)).exists())
 
 
 @transaction.atomic

@@ -32,7 +32,7 @@ class Pair:
 
 
 def standing_forms(
-    user: User, questioned: Recording, known_speaker: str, candidates: Iterable[Assessment]
+    user: User | None, questioned: Recording, known_speaker: str, candidates: Iterable[Assessment]
 ) -> list[Assessment]:
     """For each recording, the questioned first: the locked consensus, or else the user's own
     form, or else the first rater's. A draft stands in only where nothing is locked."""
@@ -41,7 +41,7 @@ def standing_forms(
     for recording in (questioned, *known):
         own = [form for form in candidates if form.recording_id == recording.pk]
         locked = forms.newest(form for form in own if form.locked)
-        locked.sort(key=lambda form: (not form.consensus, form.rater_id != user.pk))
+        locked.sort(key=lambda form: (not form.consensus, form.rater != user))
         chosen += (locked or [form for form in own if form.draft])[:1]
     return chosen
 

@@ -9,13 +9,25 @@ from analysis.auditory.agreement import Agreement, on_degrees
 from analysis.auditory.counts import Counts
 from analysis.auditory.protocols import Protocol, Setting
 from analysis.auditory.typicality import middle_profile
+from cases import access, audit
 from cases.listening import forms, protocols
-from cases.models.corpus import Population, Speaker
+from cases.models.corpus import Corpus, Population, Speaker
 from cases.models.listening import Assessment
+from cases.models.user import User
 
 
 def forms_of(speakers: Iterable[Speaker]) -> list[Assessment]:
     return forms.newest(forms.locked_forms().filter(speaker__in=speakers).select_related("speaker"))
+
+
+def exported_forms(user: User, corpus: Corpus) -> list[Assessment]:
+    """All but the speakers whom this user is rating now. The export is on record, so that a form
+    which they begin later does not count as blind."""
+    access.require_staff(user)
+    rating = Assessment.objects.filter(rater=user, state=Assessment.State.DRAFT, case=None)
+    sentence = f"exported the listening forms of corpus {corpus.pk}"
+    audit.record(user, forms.EXPORTED, sentence, corpus=corpus.pk)
+    return forms_of(corpus.speakers.exclude(pk__in=rating.values("speaker_id")))
 
 
 def population_forms(population: Population) -> list[Assessment]:
