@@ -36,6 +36,8 @@ MARGIN_S = 0.1
 PITCH_FLOOR_HZ, PITCH_CEILING_HZ = 60.0, 600.0
 # Praat takes a period longer than 20 ms for a gap in voicing, and leaves it unchanged.
 LOWEST_PITCH_HZ = 52.0
+# Periods are placed to the nearest sample, which at a low rate is heard as roughness.
+SPLICING_RATE_HZ = 48000
 
 
 @dataclass(frozen=True)
@@ -109,7 +111,8 @@ def _shift(
     size, creak = settings.size, max(0.0, -settings.roughness)
     if (size, settings.pitch, creak) == (1, 1, 0) or not samples.any():
         return samples
-    slowed = parselmouth.Sound(samples, rate_hz / size)
+    fine_hz = max(rate_hz, SPLICING_RATE_HZ)
+    slowed = parselmouth.Sound(soxr.resample(samples, rate_hz, fine_hz), fine_hz / size)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", parselmouth.PraatWarning)
         pitch = slowed.to_pitch(0.01, PITCH_FLOOR_HZ / size, PITCH_CEILING_HZ / size)
@@ -131,7 +134,7 @@ def _shift(
     # Praat cuts voiceless stretches at random; a record must be able to make the same copy again.
     run("random_initializeWithSeedUnsafelyButPredictably (1)")
     result = call(manipulation, "Get resynthesis (overlap-add)").values[0]
-    result = soxr.resample(result, rate_hz / size, rate_hz)[: len(samples)]
+    result = soxr.resample(result, fine_hz / size, rate_hz)[: len(samples)]
     return np.pad(result, (0, len(samples) - len(result)))
 
 

@@ -3,6 +3,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from analysis.errors import Refusal
 from cases.management.base import LabCommand
 
 
@@ -12,28 +13,34 @@ class Command(LabCommand):
     def arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("original", metavar="IN", type=Path)
         parser.add_argument("copy", metavar="OUT", type=Path, help="a .wav, .flac, .ogg or .mp3")
-        parser.add_argument("--pitch", type=float, default=1.0, metavar="RATIO", help="0.4 to 2.5")
+        parser.add_argument("--pitch", type=float, metavar="RATIO", help="0.4 to 2.5")
         parser.add_argument(
             "--size",
             type=float,
-            default=1.0,
             metavar="RATIO",
             help="of the vocal tract, 0.5 to 2; below 1 raises the formants",
         )
         parser.add_argument(
-            "--tilt", type=float, default=0.0, metavar="DB", help="dB an octave, -6 to 6"
+            "--tilt",
+            dest="tilt_db_per_octave",
+            type=float,
+            metavar="DB",
+            help="dB an octave, -6 to 6",
         )
-        parser.add_argument("--roughness", type=float, default=0.0, help="-1 creaky to 1 breathy")
+        parser.add_argument("--roughness", type=float, help="-1 creaky to 1 breathy")
         parser.add_argument(
             "--channel", type=int, metavar="N", help="keep only this channel, counted from 1"
         )
 
     def run(self, **options: Any) -> dict[str, Any]:
         from analysis.disguise.copies import write_copy
-        from analysis.disguise.voice import Disguise
+        from analysis.disguise.voice import LIMITS, Disguise
         from analysis.sources import Source, file_sha256
 
-        settings = Disguise(*(options[name] for name in ("size", "pitch", "tilt", "roughness")))
+        given = {name: options[name] for name in LIMITS if options[name] is not None}
+        if not given:
+            raise Refusal("Give --pitch and --size, such as --pitch 1.3 --size 0.85.")
+        settings = Disguise(**given)
         channel = None if options["channel"] is None else options["channel"] - 1
         source = Source.of(options["original"], channel)
         caveats = write_copy(source, options["copy"], settings, self.progress)
