@@ -9,8 +9,16 @@ from analysis.audio.quality import band_edges_hz
 from analysis.audio.sound import Sound
 from analysis.cache import Arrays, FeatureCache
 from analysis.conditions import simulation
-from analysis.conditions.excerpts import RATE_HZ, exhibit_excerpts, identities, in_order, probes
-from analysis.conditions.recipe import Recipe
+from analysis.conditions.excerpts import (
+    RATE_HZ,
+    evenly,
+    exhibit_excerpts,
+    identities,
+    in_order,
+    probes,
+)
+from analysis.conditions.likely_codec import likely_codecs, unbroken
+from analysis.conditions.recipe import CODECS, Recipe
 from analysis.conditions.results import Fairness, Measure, Spectrum
 from analysis.conditions.simulation import simulate
 from analysis.conditions.spectra import at_points, smoothed, spectrogram
@@ -65,7 +73,8 @@ def check_simulation(
     simulated = _sampled(population, recipe, runtime.cache)
     opening = f"The {side} recording {exhibit.name} is unlike the simulated recordings"
     closing = "The validation may not hold for it: adjust the recipe."
-    return _compare(exhibit, simulated, runtime, "unlike_simulation", opening, closing)
+    codecs = _codecs(population, runtime.cache) | {codec.name for codec in recipe.codecs}
+    return _compare(exhibit, simulated, codecs, runtime, "unlike_simulation", opening, closing)
 
 
 def in_condition(
@@ -75,7 +84,8 @@ def in_condition(
     found = _sampled(recordings, Recipe(), runtime.cache)
     opening = f"The {side} recording {exhibit.name} is unlike those marked as in its condition"
     closing = "They cannot stand for it as they are."
-    return _compare(exhibit, found, runtime, "not_in_condition", opening, closing)
+    codecs = _codecs(recordings, runtime.cache)
+    return _compare(exhibit, found, codecs, runtime, "not_in_condition", opening, closing)
 
 
 def _sampled(recordings: Sequence[Source], recipe: Recipe, cache: FeatureCache) -> Arrays:
@@ -89,6 +99,23 @@ def _sampled(recordings: Sequence[Source], recipe: Recipe, cache: FeatureCache) 
 
     key = ["fairness", VERSION, simulation.VERSION, recipe.key, identities(recordings)]
     return cache.get(in_order(recordings)[0], key, measure) if recordings else measure()
+
+
+def _codecs(recordings: Sequence[Source], cache: FeatureCache) -> set[str]:
+    """The codecs that matter to a voice comparison and can be told for sure from the audio."""
+    sample = evenly(in_order(recordings), 3)
+
+    def examine() -> Arrays:
+        try:
+            sounds = [unbroken(source) for source in sample]
+        except Refusal:
+            return {"names": np.array([], str)}
+        top_hz = (band_edges_hz(sounds[0].samples, sounds[0].rate_hz) or (0, 0))[1]
+        found = likely_codecs(sample, sounds, top_hz, chance=1e-6)[0]
+        return {"names": np.array([codec.name for codec in found], str)}
+
+    names = cache.get(sample[0], ["codecs", VERSION, identities(sample)], examine)["names"]
+    return set(names.tolist()) - {"alaw", "mulaw"}
 
 
 def _table(excerpts: list[np.ndarray]) -> Arrays:
@@ -127,6 +154,7 @@ def _measured(samples: np.ndarray) -> tuple[list[float], Spectra]:
 def _compare(
     exhibit: Source,
     others: Arrays,
+    codecs: set[str],
     runtime: Runtime,
     code: str,
     opening: str,
@@ -139,7 +167,8 @@ def _compare(
     ):
         low, median, high = np.quantile(column, (0.05, 0.5, 0.95))
         allowed = max(kind.tolerance, SPREADS * 1.48 * np.median(np.abs(column - median)))
-        unlike = bool(abs(own - median) > allowed and not low <= own <= high)
+        outside = max(low - own, own - high)
+        unlike = bool(outside > kind.tolerance or (outside > 0 and abs(own - median) > allowed))
         figures = [round(float(value), 1) for value in (own, low, median, high)]
         measures.append(Measure(kind.name, kind.unit, *figures, unlike=unlike))
         if unlike:
@@ -147,6 +176,8 @@ def _compare(
                 f"{kind.if_lower if own < median else kind.if_higher} ({kind.name.lower()} "
                 f"{own:.0f} {kind.unit}, against {low:.0f} to {high:.0f})"
             )
+    for name in sorted(_codecs([exhibit], runtime.cache) - codecs):
+        differences.append(f"it has been through {CODECS[name].label}, and they have not")
     caveat = Caveat(code, f"{opening}: {'; '.join(differences)}. {closing}")
     return Fairness(
         recordings=len(others["values"]),

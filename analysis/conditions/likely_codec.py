@@ -43,10 +43,14 @@ def unbroken(source: Source) -> Sound:
 
 
 def likely_codecs(
-    exhibits: Sequence[Source], sounds: Sequence[Sound], top_hz: float
+    exhibits: Sequence[Source], sounds: Sequence[Sound], top_hz: float, chance: float = 0
 ) -> tuple[tuple[Codec, ...], str]:
-    """The codecs in the order in which they acted, and the grounds in words."""
+    """The codecs in the order in which they acted, and the grounds in words.
+
+    `chance` is how often faint traces of a speech codec may be seen where there was none.
+    """
     narrowband = top_hz < NARROWBAND_HZ
+    chance = chance or (CHANCE_IF_NARROW if narrowband else CHANCE_IF_WIDE)
     headers = [_from_header(source) for source in exhibits]
     named = Counter(name for name, _ in headers).most_common(1)[0][0]
     kbps = float(np.median([kbps for name, kbps in headers if name == named]))
@@ -60,7 +64,7 @@ def likely_codecs(
         last, grounds = _last_from_samples(sounds), "from traces in the audio"
     found = [(last, grounds)] if last else []
     if last is None or last.name in ("alaw", "mulaw", "g726", *TRANSFORM):
-        earlier = _speech_codec(sounds, narrowband)
+        earlier = _speech_codec(sounds, narrowband, chance)
         found = [(earlier, "from traces in the audio"), *found] if earlier else found
     words = ", then ".join(f"{CODECS[codec.name].label} ({why})" for codec, why in found)
     rate_hz = sounds[0].rate_hz
@@ -99,7 +103,7 @@ def _last_from_samples(sounds: Sequence[Sound]) -> Codec | None:
     laws = [fingerprints.companding_law(sound.samples) for sound in sounds]
     if law := Counter(laws).most_common(1)[0][0]:
         return Codec(law)
-    for sound in sounds[:2]:
+    for sound in sounds[:3]:
         if len(sound.samples) < 9216:
             continue
         blocks = sound.samples[: len(sound.samples) // 1024 * 1024].reshape(-1, 1024)
@@ -118,11 +122,10 @@ def _last_from_samples(sounds: Sequence[Sound]) -> Codec | None:
     return None
 
 
-def _speech_codec(sounds: Sequence[Sound], narrowband: bool) -> Codec | None:
+def _speech_codec(sounds: Sequence[Sound], narrowband: bool, chance: float) -> Codec | None:
     narrow = [resample(s.samples, s.rate_hz, 8000) for s in sounds if s.duration_s > 1]
     if not narrow:
         return None
-    chance = CHANCE_IF_NARROW if narrowband else CHANCE_IF_WIDE
     by_chance = gammainccinv(len(narrow), chance) / len(narrow)
     gains = 0.0
     if narrowband:

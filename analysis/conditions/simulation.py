@@ -43,7 +43,7 @@ def simulate(
     power = spectrogram(samples, rate_hz)
     speech_power = speech_spectrum(power).sum()
     if recipe.noise:
-        own = floor_spectrum(power)
+        own = floor_spectrum(power, with_silence=True)
         wanted = max(speech_power - own.sum(), speech_power / 10) / 10 ** (recipe.noise.snr_db / 10)
         added = _noise(recipe, wanted, own, len(samples), rate_hz, for_noise, cache)
         samples = samples + added

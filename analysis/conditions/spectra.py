@@ -44,14 +44,14 @@ def smoothed(values: np.ndarray, frames: int) -> np.ndarray:
     return uniform_filter1d(values, frames, axis=0, mode="nearest")
 
 
-def floor_spectrum(power: np.ndarray) -> np.ndarray:
+def floor_spectrum(power: np.ndarray, *, with_silence: bool = False) -> np.ndarray:
     """The mean spectrum of the quietest tenth of the time.
 
     Frames are ranked by their mean level in decibels, in which every frequency has a say, so
-    that a fricative does not pass for a pause beneath low-pitched noise. Digital silence is
-    editing or packet loss rather than the noise beneath the speech, and is left out.
+    that a fricative does not pass for a pause beneath low-pitched noise. An exhibit's digital
+    silence is editing or packet loss and not the noise beneath the speech, so it is left out.
     """
-    sounding = power[power.sum(axis=1) > 1e-11]
+    sounding = power if with_silence else power[power.sum(axis=1) > 1e-11]
     if not len(sounding):
         return np.zeros(power.shape[1])
     level_db = smoothed(decibels(sounding[:, 3:124:2]).mean(axis=1), 5)
