@@ -14,7 +14,6 @@ def runs(case: Case) -> Iterator[Json]:
     for row in case.comparisons.filter(result__isnull=False):
         exhibits, made = comparisons.run_exhibits(row), row.result["provenance"]
         yield {
-            "id": row.pk,
             "number": row.number,
             "questioned": [source_json(source) for source in exhibits.questioned],
             "known": [

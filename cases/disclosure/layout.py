@@ -2,7 +2,7 @@
 
 from types import ModuleType
 
-from cases.disclosure import compared
+from cases.disclosure import compared, disputed
 
 FORMAT = "fvclab disclosure bundle 1"
 MANIFEST = "manifest.json"
@@ -10,5 +10,5 @@ AUDIT = "audit/events.json"
 RUNS = "runs/"
 TOLERANCE_LOG10 = 0.01
 # By kind of case: each has `runs`, `stated`, `from_scores` and `from_audio`.
-KINDS: dict[str, ModuleType] = {"comparison": compared}
-RESULT_ACTIONS = ("comparison.result",)
+KINDS: dict[str, ModuleType] = {"comparison": compared, "disputed": disputed}
+RESULT_ACTIONS = ("comparison.result", "disputed.result")

@@ -93,11 +93,14 @@ def draft_report(actor: User | None, case: Case) -> ReportVersion:
     # A drafting that failed or was cancelled never became a version.
     case.report_versions.filter(document__isnull=True).delete()
     last = newest(case)
-    if last and last.author == actor and assemble(last).fingerprints == last.fingerprints:
-        raise Refusal(f"Nothing has changed since version {last.number}, so it stands.")
     number = last.number + 1 if last else 1
-    job = enqueue("draft_report", "Draft the report", actor=actor, queue=Job.Queue.SHORT, case=case)
-    version = case.report_versions.create(number=number, job=job, author=actor)
+    version = ReportVersion(case=case, number=number, author=actor)
+    if last and last.author == actor and assemble(version).fingerprints == last.fingerprints:
+        raise Refusal(f"Nothing has changed since version {last.number}, so it stands.")
+    version.job = enqueue(
+        "draft_report", "Draft the report", actor=actor, queue=Job.Queue.SHORT, case=case
+    )
+    version.save()
     audit.record(actor, "report.draft", f"drafted version {number} of the report", case=case)
     return version
 

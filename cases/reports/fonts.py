@@ -55,7 +55,7 @@ def _cover(plot: "Plot", where: str) -> None:
 
     own_family, own = _coverage(str(bundled_folder() / "DejaVuSans.ttf"))
     for label in plot.findobj(Text):
-        lacking = {ord(c) for c in label.get_text() if c.isprintable()} - own
+        lacking = {ord(c) for c in label.get_text() if not c.isspace()} - own
         families = [own_family]
         for path in sorted(font_manager.findSystemFonts()) if lacking else ():
             family, covered = _coverage(path)

@@ -10,7 +10,7 @@ from django.utils import timezone
 from analysis.cache import digest
 from analysis.errors import Refusal
 from cases import access, audit, storage
-from cases.models.report import ReportVersion
+from cases.models.report import Opinion, ReportVersion
 from cases.models.user import User
 from cases.reports import drafting, frozen, pdf, review, status
 
@@ -48,6 +48,8 @@ def issue(actor: User | None, version: ReportVersion) -> None:
         final.pdf_sha256 = storage.store(io.BytesIO(files["pdf"])).sha256
         final.docx_sha256 = storage.store(io.BytesIO(files["docx"])).sha256
         final.save()
+        # That reason belongs to this amendment. The next one needs its own.
+        Opinion.objects.filter(case=final.case).update(amendment="")
         audit.record(
             actor,
             "report.issue",

@@ -36,6 +36,7 @@ def _stale(version: ReportVersion, now: Assembly) -> list[str]:
         f"“{title}”"
         for key, title in titles.items()
         if version.fingerprints.get(key) != now.fingerprints.get(key)
+        and not (key == "amendment" and version.issued_at)
     ]
     run = now.draft.run
     return distinct(

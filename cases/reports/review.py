@@ -48,10 +48,11 @@ def require_ready(version: ReportVersion) -> Standing:
 
 
 def is_own_work(user: User, version: ReportVersion) -> bool:
-    """Whether they drafted it, wrote any of its opinion, or ran any analysis that it reports."""
+    """Whether they drafted it, wrote any of its opinion, or made any finding that it reports."""
     return (
         user == version.author
         or Opinion.objects.filter(case=version.case, writers=user).exists()
+        or version.case.judgements.filter(author=user).exclude(locked_at=None).exists()
         or any(run.asked_by == user and run.answers for run in runs_of(version.case))
     )
 

@@ -8,6 +8,7 @@ from cases.models.comparison import Comparison
 from cases.models.job import Job
 from cases.reports.document import Record
 from cases.reports.draft import Answer, Run
+from cases.reports.sections import disputed
 
 # These are of the method or of housekeeping. Every other caveat stands beside the conclusion.
 LIMITATIONS_ONLY = {
@@ -26,8 +27,10 @@ CALIBRATIONS = {"logistic": "logistic", "bigaussian": "bi-Gaussianized"}
 
 
 def runs_of(case: Case) -> list[Run]:
-    rows = case.comparisons.select_related("job", "population", "created_by")
-    return [_run(row, staleness.reasons(row.inputs, staleness.inputs(case))) for row in rows]
+    if case.kind == Case.Kind.DISPUTED:
+        return disputed.runs(case)
+    rows, now = comparisons.runs(case).defer(None), staleness.inputs(case)
+    return [_run(row, staleness.reasons(row.inputs, now)) for row in rows]
 
 
 def ending(job: Job) -> str:
@@ -59,14 +62,7 @@ def _run(row: Comparison, stale: list[str]) -> Run:
 def _settings(row: Comparison) -> str:
     asked = row.settings
     systems = row.result["provenance"]["systems"] if row.result else asked["systems"]
-    own_recipe = asked["questioned_recipe"] or asked["known_recipe"] or asked["exhibit_recipes"]
-    conditions = (
-        "set by the analyst"
-        if own_recipe
-        else "estimated"
-        if asked["simulate"]
-        else "not simulated"
-    )
+    conditions = "simulated" if asked["simulate"] else "not simulated"
     return (
         f"Population “{row.population}”; systems: {', '.join(systems) or 'the usual ones'}; "
         f"{CALIBRATIONS[asked['calibration']]} calibration; conditions {conditions}"
