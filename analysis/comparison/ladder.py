@@ -11,7 +11,7 @@ Band = tuple[float, float]
 
 DURATIONS_S = (1, 1.5, 2, 3, 4, 6, 8, 11, 16, 24, 40, 70, 120)
 LOW_EDGES_HZ = (60, 300, 500)
-HIGH_EDGES_HZ = (1500, 2000, 2500, 3000, 3400, 5000, 6500, 8000)
+HIGH_EDGES_HZ = (1500, 2000, 2500, 3000, 3400, 5000, 7000)
 FULL_BAND_HZ = (LOW_EDGES_HZ[0], HIGH_EDGES_HZ[-1])
 # A filter's measured edge depends on the voice and the noise behind it.
 EDGE_TOLERANCE = 1.08

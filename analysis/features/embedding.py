@@ -13,8 +13,9 @@ from analysis.features.spectra import FRAMES_PER_S, frames, mel_filters, power_s
 from analysis.sources import file_sha256
 
 FRAME_S = 0.025
-WINDOW_S = 30
+WINDOW_S = 40
 SHORTEST_S = 0.5
+NOISE_FLOOR_DB = -60
 WINDOWS = {"povey": lambda length: np.hanning(length) ** 0.85, "hamming": np.hamming}
 
 
@@ -70,6 +71,10 @@ def embed(samples: np.ndarray, rate_hz: int, folder: Path) -> np.ndarray:
     if rate_hz != model.sample_rate_hz:
         samples = soxr.resample(samples, rate_hz, model.sample_rate_hz)
     samples = np.resize(samples, max(len(samples), round(SHORTEST_S * model.sample_rate_hz)))
+    # Above a telephone band there is only rounding error, which the logarithm would magnify into
+    # a signal unlike any the model was trained on. A faint, fixed noise covers it.
+    floor = np.random.default_rng(0).standard_normal(len(samples), np.float32)
+    samples = 0.05 * (samples / (samples.std() + 1e-9) + floor * 10 ** (NOISE_FLOOR_DB / 20))
     windows = np.array_split(samples, -(-len(samples) // (WINDOW_S * model.sample_rate_hz)))
     vectors = [_run(model, filterbanks(window, model)) for window in windows]
     total = sum(vector / np.linalg.norm(vector) for vector in vectors)

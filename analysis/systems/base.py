@@ -10,9 +10,10 @@ import numpy as np
 
 from analysis.cache import Arrays
 from analysis.sources import Source
-from analysis.spans import Span
+from analysis.spans import Span, merge
 
 RATE_HZ = 16000
+MARGIN_S = 0.15
 Measure = TypeVar("Measure")
 
 Scorer = Callable[[np.ndarray, np.ndarray], np.ndarray]
@@ -37,9 +38,11 @@ class Speech:
 
     @cached_property
     def net(self) -> np.ndarray:
-        """The speech alone, joined."""
-        cuts = [self.samples[round(a * RATE_HZ) : round(b * RATE_HZ)] for a, b in self.spans]
-        return np.concatenate(cuts)
+        """The speech joined, with a margin for the weak sounds that noise hides from a detector."""
+        wide = merge(Span(max(a - MARGIN_S, 0), b + MARGIN_S) for a, b in self.spans)
+        return np.concatenate(
+            [self.samples[round(a * RATE_HZ) : round(b * RATE_HZ)] for a, b in wide]
+        )
 
     def shared(self, measure: Callable[["Speech"], Measure]) -> Measure:
         """`measure(self)`, computed once for all the systems that ask for it."""
