@@ -140,7 +140,8 @@ def _bigaussianize(
     ln_lr = np.linspace(-1, 1, 1001) * (variance / 2 + 6 * sigma)
     mixture = (ndtr((ln_lr - variance / 2) / sigma) + ndtr((ln_lr + variance / 2) / sigma)) / 2
     # The knots end at the most extreme scores seen: nothing is extrapolated.
-    after = np.linspace(*np.interp(empirical[[0, -1]], mixture, ln_lr), KNOTS)
+    lowest, highest = np.interp(empirical[[0, -1]], mixture, ln_lr)
+    after = np.linspace(lowest, highest, KNOTS)
     before = np.interp(np.interp(after, ln_lr, mixture), empirical, levels)
     knots = tuple(zip(before.tolist(), (after / LN_10).tolist(), strict=True))
     return replace(logistic, method="bigaussian", knots=knots)

@@ -12,7 +12,7 @@ import numpy as np
 
 from analysis.calibration import calibrate_many
 from analysis.closedset.pieces import PIECE_S, Pieces
-from analysis.closedset.results import Compensated
+from analysis.closedset.results import COMPENSATIONS, Compensated
 from analysis.closedset.scorer import fit_scorer
 from analysis.closedset.systems import System
 from analysis.errors import Refusal
@@ -131,17 +131,18 @@ class DevelopmentPairs:
         scores["offset"] = scores["none"]
         lrs["offset"], shifts["offset"] = lrs["none"] - offset, shifts["none"] - offset
 
-        least = {method: cllr_min(lrs[method], self.first_spoke) for method in lrs}
-        best = min(("mapping", "offset", "cldf"), key=least.__getitem__)
+        best = min(("mapping", "offset", "cldf"), key=lambda m: cllr_min(lrs[m], self.first_spoke))
+        lrs["final"] = self.cross_validate(scores[best])
+        shifts["final"] = lrs["final"] - (lrs[best] - shifts[best])
         table = [
             Compensated(
                 system.name,
                 method,
                 float(balanced(self.first_spoke) @ shifts[method]),
                 cllr(lrs[method], self.first_spoke),
-                least[method],
+                cllr_min(lrs[method], self.first_spoke),
                 chosen=method == best,
             )
-            for method in ("none", "offset", "mapping", "cldf")
+            for method in COMPENSATIONS
         ]
         return best, scores[best], table

@@ -52,7 +52,7 @@ def fit_recipes(
         for distance, sources in exhibits(scene).items()
     }
     channel = fitted.get("near") or fitted["far"]
-    gains_db = np.mean([recipe.eq_db or np.zeros(len(EQ_HZ)) for recipe in fitted.values()], 0)
+    gains_db = np.mean([recipe.eq_db or (0.0,) * len(EQ_HZ) for recipe in fitted.values()], 0)
     channel = replace(channel, eq_db=tuple(gains_db.tolist()))
     near = channel if "near" in fitted else replace(channel, room=None)
     heard = fitted.get("far") or replace(channel, room=ASSUMED_FAR_ROOM)

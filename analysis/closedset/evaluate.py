@@ -60,7 +60,7 @@ def evaluate(request: Request, runtime: Runtime) -> Outcome:
             return Evidence(*names, no_lr=system)
         return system.evidence(utterance, fitted.index(system))
 
-    findings = []
+    findings: list[Finding] = []
     for spoken in material.disputed:
         runtime.progress("Scoring the disputed speech", len(findings) / len(material.disputed))
         readings, caveats = [], []

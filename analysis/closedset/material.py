@@ -57,7 +57,7 @@ class Material:
         def moments(system: System) -> Moments:
             if system.cepstra:  # Quicker to compute than to store.
                 return system.measure(pieces, model)
-            key = [system.key(model), [hashlib.sha256(piece).hexdigest() for piece in pieces]]
+            key = [system.key(model), [hashlib.sha256(piece.data).hexdigest() for piece in pieces]]
             cache = self.runtime.cache
             return Moments(
                 **cache.get(turn.source, key, lambda: system.measure(pieces, model)._asdict())
@@ -133,13 +133,14 @@ class Material:
         if total_s < LITTLE_SPEECH_S:
             text = f"{name} has only {total_s:.1f} s of undisputed speech."
             self.caveats.append(Caveat("little_speech", text))
-        if max(each.seconds for each in turns) <= total_s / 2:
+        lengths_s = [each.seconds for each in turns]
+        if max(lengths_s) <= total_s / 2 and sum(sorted(lengths_s)[:-2]) >= MIN_SPEECH_S:
             return turns
         self.caveats.append(
             Caveat(
                 "turn_divided",
-                f"Most of the speech of {name} is one turn, so parts of it were held out instead "
-                "of whole turns. That makes the test on their own speech kinder.",
+                f"Most of the speech of {name} is in one or two turns, so parts were held out "
+                "instead of whole turns. That makes the test on their own speech kinder.",
             )
         )
         return [

@@ -163,7 +163,7 @@ def _uncompensated(systems: Sequence[System]) -> Fit:
 def _speech(material: Material, name: str, kind: Kind) -> tuple[Pieces, Pieces]:
     voice = material.pieces(name, kind.effort, kind.distance, None)
     mocks = material.pieces(name, kind.effort, kind.distance, kind.mock_s)
-    if not voice or not mocks or len(np.unique(mocks.folds)) < MIN_FOLDS:
+    if not voice or not mocks or min(len(set(each.folds)) for each in (voice, mocks)) < MIN_FOLDS:
         raise NoLikelihoodRatio(
             "too_few_turns",
             f"{name} has fewer than {MIN_FOLDS} undisputed turns in a {kind.effort} voice with a "

@@ -15,6 +15,7 @@ COMPENSATIONS = {
     "offset": "Log-LR offset",
     "mapping": "Feature mapping",
     "cldf": "Canonical linear discriminant functions",
+    "final": "The chosen one, calibrated for the mismatch",
 }
 
 
@@ -46,7 +47,8 @@ class Training:
 class Compensated:
     """One system and method on the development pairs, calibrated as if nothing were mismatched.
 
-    `bias_log10` is the mean log10 LR, mismatched minus matched.
+    `bias_log10` is the mean log10 LR, mismatched minus matched. The "final" row alone is
+    calibrated on mismatched trials, as the system that scores the case is.
     """
 
     system: str

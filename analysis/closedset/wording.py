@@ -81,6 +81,6 @@ def _conclusion(evidence: Json, finding: Json, reading: Json, scale: Scale) -> C
         in_a_sentence(log10_lr, scale, sides),
         format_lr(log10_lr, scale),
         format_log10(log10_lr, scale),
-        f"{format_lr(low, scale)} to {format_lr(high, scale)}",
+        " to ".join(dict.fromkeys(format_lr(end, scale) for end in (low, high))),
         evidence,
     )

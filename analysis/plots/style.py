@@ -83,11 +83,12 @@ def new_figure(width_in: float = 6.4, height_in: float = 3.8) -> tuple[Figure, A
 
 def legend(figure: Figure, columns: int = 2) -> None:
     """One key below the figure, where it can hide no data."""
-    entries = {}
+    entries: dict[str, Any] = {}
     for axes in figure.axes:
         handles, labels = axes.get_legend_handles_labels()
         entries.update(zip(labels, handles, strict=True))
-    figure.legend(entries.values(), entries.keys(), loc="outside lower center", ncols=columns)
+    below: Any = "outside lower center"  # Missing from matplotlib's own types.
+    figure.legend(entries.values(), entries.keys(), loc=below, ncols=columns)
 
 
 def shorten(name: str, limit: int = 36) -> str:

@@ -68,7 +68,7 @@ def start_run(
         case=case,
         changes={"why nobody else": (None, reason), "tiers": (None, run.uses)},
         run=run.pk,
-        population=population and population.pk,
+        population=run.population_id,
         sha256=audit.content_sha256(marks),
     )
     return run

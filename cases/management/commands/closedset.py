@@ -146,7 +146,7 @@ def _validation_lines(validation: dict[str, Any]) -> list[str]:
     lower, upper = map(format_lr, validation["bounds"].values())
     lines.append(f"  It supports likelihood ratios from {lower} to {upper}.")
     return lines + [
-        f"    {row['system']:<11}{COMPENSATIONS[row['method']]:<41}bias {row['bias_log10']:+.2f}"
+        f"    {row['system']:<11}{COMPENSATIONS[row['method']]:<45}bias {row['bias_log10']:+.2f}"
         f"  Cllr {row['cllr']:.3f}{'  chosen' * row['chosen']}"
         for row in validation["compensations"]
     ]

@@ -150,7 +150,7 @@ def _validation(row: DisputedRun, result: dict[str, Any], index: int, scale: Sca
     if rows := validation["compensations"]:
         table = Table(
             "Bias in log10 LR on the development pairs, before and after each compensation. The "
-            "one in bold, with the lowest Cllr_min, was chosen.",
+            "one in bold, with the lowest Cllr_min of the three, was chosen.",
             ["System", "Compensation", "Bias", "Cllr", "Cllr_min"],
             [
                 [

@@ -16,10 +16,10 @@ def test_distance_biases_the_lr_and_each_compensation_removes_it():
     best, _, table = DevelopmentPairs(stand_ins(), (MOSTLY_FAR, NEAR)).compensate(PUBLISHED)
     none, *methods = table
     assert none.method == "none" and none.bias_log10 < -1
-    assert [row.method for row in methods] == ["offset", "mapping", "cldf"]
+    assert [row.method for row in methods] == ["offset", "mapping", "cldf", "final"]
     assert all(abs(row.bias_log10) < 0.15 and row.cllr < none.cllr for row in methods)
     assert [row.method for row in table if row.chosen] == [best]
-    assert best == min(methods, key=lambda row: row.cllr_min).method
+    assert best == min(methods[:3], key=lambda row: row.cllr_min).method
 
 
 def test_nothing_is_compensated_where_distances_agree():
