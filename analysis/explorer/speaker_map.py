@@ -106,7 +106,7 @@ def _cluster(
     from sklearn.mixture import GaussianMixture
 
     fitted = places[:count]
-    floor = 0.05 * fitted.var(axis=0).min() + 1e-9
+    floor = 0.1 * fitted.var(axis=0).min() + 1e-9
     most = int(np.clip(count // 10, 1, MAX_CLUSTERS))
     mixtures = [
         GaussianMixture(size, reg_covar=floor, n_init=3, random_state=0).fit(fitted)

@@ -137,9 +137,9 @@ def export(user: User, lineup: Lineup, kind: str) -> bytes:
 
 
 def _pdf(lineup: Lineup) -> bytes:
-    from cases.reports.standalone import pdf_of
+    from cases.reports.printout import printout
 
-    return pdf_of(f"Record of voice line-up {lineup.number}", lineup.case, sections(lineup))
+    return printout(f"Record of voice line-up {lineup.number}", lineup.case, sections(lineup))
 
 
 def _zip(lineup: Lineup, pdf: bytes) -> bytes:

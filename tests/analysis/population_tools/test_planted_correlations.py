@@ -13,19 +13,28 @@ def by_speaker(**columns):
     return {f"s{n}": dict(zip(columns, row, strict=True)) for n, row in enumerate(rows)}
 
 
-def test_only_the_planted_correlations_survive_the_correction():
+def test_planted_correlations_are_found_with_their_signs():
     random = np.random.default_rng(0)
     raised, lowered = random.integers(0, 4, (2, 80))
     noise = {f"setting {n}": random.integers(0, 4, 80) for n in range(25)}
-    f1, f2 = 450 + 20 * raised + random.normal(0, 25, 80), random.normal(1500 - 50 * lowered, 60)
+    f1, f2 = random.normal(450 + 20 * raised, 25), random.normal(1500 - 50 * lowered, 60)
     found = correlate(by_speaker(F1=f1, F2=f2), by_speaker(raised=raised, lowered=lowered, **noise))
-    standing = {(cell.setting, cell.formant): cell.rho for cell in found if cell.q <= 0.05}
-    assert standing == {
+    strongest = sorted(found, key=lambda cell: -abs(cell.rho))[:2]
+    assert {(cell.setting, cell.formant): cell.rho for cell in strongest} == {
         ("raised", "F1"): pytest.approx(spearmanr(raised, f1).statistic),
         ("lowered", "F2"): pytest.approx(spearmanr(lowered, f2).statistic),
     }
-    assert standing["lowered", "F2"] < 0 < standing["raised", "F1"]
-    assert sum(cell.p <= 0.05 for cell in found) > len(standing)
+    assert all(cell.q < 0.01 for cell in strongest)
+
+
+def test_with_nothing_planted_the_correction_removes_the_chance_findings():
+    random, uncorrected, corrected = np.random.default_rng(0), 0, 0
+    for _ in range(20):
+        noise = {f"setting {n}": random.integers(0, 4, 20) for n in range(32)}
+        found = correlate(by_speaker(F1=random.normal(size=20)), by_speaker(**noise))
+        uncorrected += any(cell.p <= 0.05 for cell in found)
+        corrected += any(cell.q <= 0.05 for cell in found)
+    assert corrected <= 3 and uncorrected >= 12
 
 
 def test_a_setting_that_one_speaker_has_gets_its_exact_p():

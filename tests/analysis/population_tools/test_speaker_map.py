@@ -60,9 +60,9 @@ def test_divergences_are_those_of_the_planted_mixtures(runtime):
     """With components far apart, a shift d of unit Gaussians has a divergence of |d|²/2."""
     random = np.random.default_rng(0)
     shifts = random.normal(0, 0.15, (12, 4))
-    sounds = 20 * np.eye(4)[random.integers(0, 4, 20_000)]
+    sounds = random.choice([-5, 5], (20_000, 1))
     frames = [random.normal(sounds + shift) for shift in shifts]
-    vectors = mixture_vectors(frames, [], 4, runtime, "")
+    vectors = mixture_vectors(frames, [], 2, runtime, "")
     pairs = np.triu_indices(12, 1)
     found, true = squared_distances(vectors, vectors), squared_distances(shifts, shifts) / 2
     assert spearmanr(found[pairs], true[pairs]).statistic > 0.95

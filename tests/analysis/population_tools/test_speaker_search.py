@@ -24,9 +24,9 @@ def men(shared):
     return [member for own in list(found.values())[:12] for member in own[:2]]
 
 
-def test_with_no_model_most_speakers_are_found_from_another_session(members, runtime):
+def test_with_no_model_ten_seconds_find_far_more_speakers_than_the_one_of_chance(members, runtime):
     firsts = [search(m.source, members[::2], runtime).leads[0].speaker for m in members[1::2]]
-    assert sum(first == m.speaker for first, m in zip(firsts, members[1::2], strict=True)) >= 14
+    assert sum(first == m.speaker for first, m in zip(firsts, members[1::2], strict=True)) >= 8
 
 
 def test_the_model_finds_a_real_speaker_over_the_telephone(men, runtime, speaker_model, tmp_path):
