@@ -91,7 +91,7 @@ def _against_audit(bundle: Unpacked) -> Iterator[str]:
     )
     for entry in bundle.events:
         event, facts = entry["event"], entry["event"]["facts"]
-        detail = digest(entry["detail"]) if entry["detail"] else ""
+        detail = content_sha256(entry["detail"]) if entry["detail"] else ""
         follows = hashes.get(event["id"] - 1, event["previous_sha256"]) == event["previous_sha256"]
         if digest(event) != entry["sha256"] or detail != event["detail_sha256"] or not follows:
             yield f"Audit event {event['id']} has been altered."

@@ -55,6 +55,12 @@ def newest(case: Case) -> ReportVersion | None:
     return case.report_versions.filter(document__isnull=False).last()
 
 
+def checked_text(typed: str, what: str) -> str:
+    if len(typed) > MAX_TEXT_LENGTH:
+        raise Refusal(f"{what} is over {MAX_TEXT_LENGTH:,} characters. Shorten it.")
+    return frozen.printable(typed).strip()
+
+
 @transaction.atomic
 def write_opinion(
     actor: User | None, case: Case, *, revision: int | None = None, **fields: Any
@@ -63,15 +69,14 @@ def write_opinion(
     access.begin_change(actor, case)
     require_sight(actor, case)
     opinion = opinion_of(case)
+    for name in fields.keys() & TEXTS.keys():
+        fields[name] = checked_text(fields[name], f"“{TEXTS[name]}”")
     changes = {k: (getattr(opinion, k), v) for k, v in fields.items() if v != getattr(opinion, k)}
     if changes and revision not in (None, opinion.revision):
         raise Refusal(
             "The opinion was saved from somewhere else after you opened it, so yours was not. "
             "Read the other in a new tab; saving here again will replace it."
         )
-    for name, label in TEXTS.items():
-        if len(fields.get(name, "")) > MAX_TEXT_LENGTH:
-            raise Refusal(f"“{label}” is over {MAX_TEXT_LENGTH:,} characters. Shorten it.")
     for name in changes:
         setattr(opinion, name, fields[name])
     opinion.revision += bool(changes)

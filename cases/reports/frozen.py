@@ -1,6 +1,7 @@
 """A document as JSON: the form in which a version is stored, and which every format reads.
 
-A text is a list of spans, each {text, style, record}. A record is {label, url, number}, or null.
+A text is a list of spans, each {text, style, record}. A record is null, or {label, url, number,
+marked}; print shows the number only where it is marked, at its last citation in a block.
 Sections, paragraphs, tables, figures and records get their numbers here, so that every format
 has the same ones.
 """
@@ -90,10 +91,14 @@ def _number_records(sections: list[Json]) -> list[tuple[str, str]]:
     numbers: dict[tuple[str, str], int] = {}
     for section in sections:
         for block in section["blocks"]:
-            for holder in [*(span for text in texts(block) for span in text), block]:
-                if record := holder["record"]:
-                    key = (record["label"], record["url"])
-                    record["number"] = f"R{numbers.setdefault(key, len(numbers) + 1)}"
+            holders = [*(span for text in texts(block) for span in text), block]
+            last = {}
+            for record in filter(None, (holder["record"] for holder in holders)):
+                key = (record["label"], record["url"])
+                record["number"] = f"R{numbers.setdefault(key, len(numbers) + 1)}"
+                record["marked"], last[key] = False, record
+            for record in last.values():
+                record["marked"] = True
     return list(numbers)
 
 

@@ -24,16 +24,20 @@
 #show heading.where(level: 2): set text(size: 11pt)
 #show heading.where(level: 2): it => block(above: 1.4em, below: 0.8em, sticky: true, pad(left: gutter, it.body))
 
+// A short transcription, such as /l/, stays on one line.
+#show regex("\\B/[^/\\s]{1,8}/\\B"): box
 // A long file name has no space at which to wrap.
-#let wrapping(words) = words.replace(regex("[!-~]{24,}"), run => run.text.clusters().chunks(6).map(array.join).join("\u{200b}"))
+#let wrapping(words) = words.replace(regex("[!-~]{24,}"), run => run.text.clusters().chunks(12).map(array.join).join("\u{1}")).split("\u{1}").map(text).join(box())
 #let cite(record, body) = link(label(record.number), body)
 #let spans(pieces) = for span in pieces {
   let body = if span.style == "code" { text(font: "DejaVu Sans Mono", size: 0.76em, span.text) } else { wrapping(span.text) }
   if span.style == "strong" { body = strong(body) }
-  if span.record == none { body } else { cite(span.record, body + super(span.record.number)) }
+  // On the line, since a raised mark after a number would read as a power.
+  let mark(record) = if record.marked { text(size: 0.8em, weight: "regular", fill: muted)[~\[#record.number\]] }
+  if span.record == none { body } else { cite(span.record, body + mark(span.record)) }
 }
 #let source(record) = if record != none {
-  text(fill: muted, cite(record, [ Source: #wrapping(record.label) (#record.number).]))
+  text(fill: muted, cite(record, [ Source: #wrapping(record.label) \[#record.number\].]))
 }
 #let caption(part) = text(size: 9.5pt)[*#part.number.* #spans(part.caption)#source(part.record)]
 #let facts(rows, width: 36mm) = grid(
@@ -41,19 +45,21 @@
   ..rows.map(((name, value)) => (text(fill: muted, name), value)).flatten(),
 )
 
+#let size(part) = part.rows.flatten().map(span => span.text.len() + 60 * span.text.matches("\n").len()).sum(default: 0)
+
 // Short columns keep their width; those with sentences share the rest by their length.
 #let widths(part) = {
   let length(pieces) = pieces.map(span => span.text.clusters().len()).sum(default: 0)
   let longest = range(part.columns.len()).map(x => calc.max(0, ..part.rows.map(row => length(row.at(x)))))
   let heads = part.columns.map(length)
   if calc.max(..longest) > 22 and longest.zip(heads).all(((n, head)) => n > 22 or head <= 14) {
-    longest.map(n => if n > 22 { calc.sqrt(n) * 1fr } else { auto })
+    longest.map(n => if n > 22 { calc.pow(calc.min(n, 120), 0.75) * 1fr } else { auto })
   } else {
     longest.zip(heads).map(((n, head)) => calc.sqrt(calc.max(n, calc.min(head, 14), 5)) * 1fr)
   }
 }
 
-#let tabulate(part, anchored) = block(above: 1.3em, below: 1.4em, breakable: part.rows.len() > 9, {
+#let tabulate(part, anchored) = block(above: 1.3em, below: 1.4em, breakable: part.rows.len() > 13 or size(part) > 1400, {
   block(sticky: true, below: 0.6em, caption(part))
   set text(size: 9.5pt, number-width: "tabular", hyphenate: false)
   set table.cell(breakable: false)
@@ -102,7 +108,7 @@
   tabulate(part, section.key == "records")
 } else if part.kind == "figure" {
   block(breakable: false, above: 1.3em, below: 1.4em, width: 100%, {
-    align(center, image(part.image + ".png", width: 88%, alt: part.caption.map(span => span.text).join()))
+    align(center, image(part.image + ".png", width: 86%, alt: part.caption.map(span => span.text).join()))
     caption(part)
   })
 }
@@ -111,7 +117,10 @@
   grid(
     columns: (1fr, auto), column-gutter: 8mm, align: horizon,
     { text(size: 14pt, weight: "bold", doc.lab); linebreak(); text(size: 9.5pt, fill: muted, doc.address) },
-    if doc.logo != "" { image(doc.logo + ".png", width: 50mm, height: 20mm, fit: "contain", alt: "The laboratory's logo") },
+    if doc.logo != "" { 
+      let logo = image.with(doc.logo + ".png", alt: "The laboratory's logo")
+      context if measure(logo(height: 20mm)).width > 55mm { logo(width: 55mm) } else { logo(height: 20mm) }
+    },
   )
   line(length: 100%, stroke: 0.7pt)
 }

@@ -12,7 +12,6 @@ from cases.reports.readiness import Standing, standing
 from cases.reports.runs import runs_of
 
 State = ReportVersion.State
-MAX_COMMENT_LENGTH = 10_000
 
 
 def begin_step(
@@ -87,9 +86,10 @@ def decide(actor: User, version: ReportVersion, *, approved: bool, note: str = "
     begin_step(actor, version, "review", *states)
     if is_own_work(actor, version):
         raise PermissionDenied("Nobody reviews their own work. Ask a second expert.")
+    note = drafting.checked_text(note, "The note")
     if approved:
         require_ready(version)
-    elif not (note.strip() or version.comments.filter(author=actor).exists()):
+    elif not (note or version.comments.filter(author=actor).exists()):
         raise Refusal("Say what should change, in a note or in comments on the sections.")
     version.reviews.create(reviewer=actor, approved=approved, note=note)
     if approved:
@@ -104,8 +104,8 @@ def comment(actor: User, version: ReportVersion, *, section: str, text: str) -> 
     begin_step(actor, version, "review", *State.values)
     if section not in [part["key"] for part in version.document["sections"]]:
         raise Refusal(f"{version} has no section “{section}”.")
-    if not 0 < len(text.strip()) <= MAX_COMMENT_LENGTH:
-        raise Refusal(f"Write a comment of up to {MAX_COMMENT_LENGTH:,} characters.")
+    if not (text := drafting.checked_text(text, "The comment")):
+        raise Refusal("The comment is empty. Write it first.")
     sentence = f"commented on the {section} section of version {version.number} of the report"
     changes = {"comment": (None, text)}
     audit.record(actor, "report.comment", sentence, case=version.case, changes=changes)

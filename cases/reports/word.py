@@ -99,7 +99,9 @@ def _set_page(page: Any, document: Json) -> None:
     footer = page.footer.paragraphs[0]
     for words, field in ((f"{document['footer']} · Page ", "PAGE"), (" of ", "NUMPAGES")):
         footer.add_run(words)
-        footer._p.append(_element("fldSimple", instr=field))
+        computed, shown = _element("fldSimple", instr=field), footer.add_run("1")
+        footer._p.append(computed)
+        computed.append(shown._r)
 
 
 def _write(paragraph: Paragraph, text: list[Json], *, bold: bool = False) -> Paragraph:
@@ -110,21 +112,21 @@ def _write(paragraph: Paragraph, text: list[Json], *, bold: bool = False) -> Par
             run.font.rtl = bool(place % 2) or None
             if span["style"] == "code":
                 run.font.name, run.font.size = "Courier New", Pt(8)
-        if span["record"]:
-            _cite(paragraph, span["record"], span["record"]["number"]).font.superscript = True
+        if (record := span["record"]) and record["marked"]:
+            _cite(paragraph, record, f"\u00a0[{record['number']}]")
     return paragraph
 
 
-def _cite(paragraph: Paragraph, record: Json, words: str) -> Any:
+def _cite(paragraph: Paragraph, record: Json, words: str) -> None:
     run, link = paragraph.add_run(words), _element("hyperlink", anchor=f"_{record['number']}")
     paragraph._p.append(link)
     link.append(run._r)
-    return run
+    run.font.color.rgb, run.font.size = MUTED, Pt(9)
 
 
 def _source(paragraph: Paragraph, record: Json | None) -> None:
     if record:
-        _cite(paragraph, record, f" Source: {record['label']} ({record['number']}).")
+        _cite(paragraph, record, f" Source: {record['label']} [{record['number']}].")
 
 
 def _caption(file: Any, block: Json) -> Paragraph:
@@ -182,7 +184,7 @@ def _table(file: Any, block: Json, *, anchored: bool) -> None:
     longest = [
         max(len(frozen.words(cell)) for cell in column) for column in zip(*rows, strict=True)
     ]
-    table, cells = _grid(file, rows, [max(length, 5) ** 0.5 for length in longest])
+    table, cells = _grid(file, rows, [min(max(length, 9), 70) ** 0.7 for length in longest])
     table.style = "Table Grid"
     table.rows[0]._tr.get_or_add_trPr().append(_element("tblHeader"))
     for y, row in enumerate(rows):

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.fixtures.browser import log_in
+from tests.fixtures.browser import assert_accessible, log_in
 from tests.fixtures.reports import BY_EAR, pdf_pages, qualify
 
 
@@ -26,6 +26,7 @@ def test_two_experts_take_a_report_from_draft_to_issue(
     page.get_by_label("Typicality").fill(BY_EAR["typicality"])
     click("Save")
     expect(page.get_by_text("This claims a match")).to_be_visible()
+    assert_accessible(page)
     page.get_by_label("Similarity").fill(BY_EAR["similarity"])
     click("Save and draft the report")
     expect(page.locator("#summary .conclusion")).to_contain_text("strong support")
@@ -37,6 +38,7 @@ def test_two_experts_take_a_report_from_draft_to_issue(
     page.locator("#conclusion summary").click()
     page.get_by_label("Your comment on Conclusion").fill("Two features cannot carry “strong”.")
     click("Add the comment")
+    assert_accessible(page)
     click("Request changes")
     expect(state).to_contain_text("Changes requested")
 

@@ -5,6 +5,7 @@ from typing import Any
 from analysis.systems.catalogue import SYSTEMS
 from analysis.verbal import Scale, format_log10, format_lr
 from cases import comparisons
+from cases.reports.assembly import distinct
 from cases.reports.document import Block, Facts, Heading, Paragraph, Record, Section, Table, Text
 from cases.reports.draft import Draft
 from cases.reports.runs import CALIBRATIONS, question
@@ -96,7 +97,8 @@ def _finding(
         f"{m['name']}: {m['used_speech_s']:,.1f} s of {m['net_speech_s']:,.1f} s"
         for m in finding["material"]
     )
-    ends = " to ".join(format_lr(interval[end], scale) for end in ("low", "high"))
+    ends = " to ".join(distinct(format_lr(interval[end], scale) for end in ("low", "high")))
+    ends += " throughout" if interval["low"] == interval["high"] else ""
     rows: list[tuple[str, Text]] = [
         (
             "Likelihood ratio",

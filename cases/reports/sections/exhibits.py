@@ -41,8 +41,8 @@ def build(draft: Draft) -> Section:
             Heading(f"{recording.get_role_display()} recording: {recording}"),
             Facts(rows, record),
         ]
-        if not recording.withdrawn:
-            limitations += [f"{recording}: {text}" for text in _reservations(sheet)]
+        if _reservations(sheet) and not recording.withdrawn:
+            limitations.append(f"{recording}: {_reservations(sheet)}")
     return Section("Exhibits", blocks, limitations=limitations)
 
 
@@ -59,8 +59,13 @@ def _custody(recording: Recording) -> list[tuple[str, Text]]:
     ]
 
 
-def _reservations(sheet: dict) -> list[str]:
-    return [found["text"] for found in sheet.get("findings", ()) if found["level"] != "good"]
+def _reservations(sheet: dict) -> str:
+    """After its first sentence, a finding advises the analyst, which is not for the court."""
+    doubts = [f for f in sheet.get("findings", ()) if f["level"] != "good"]
+    return " ".join(
+        f["text"] if f["topic"] == "damage" else f["text"].partition(". ")[0].rstrip(".") + "."
+        for f in doubts
+    )
 
 
 def _quality(recording: Recording, sheet: dict) -> list[tuple[str, Text]]:
@@ -76,7 +81,11 @@ def _quality(recording: Recording, sheet: dict) -> list[tuple[str, Text]]:
         f"Length {clock(sheet['duration_s'])}; {sheet['codec']}, "
         f"{counted(sheet['channels'], 'channel')}, sampled at {sheet['sample_rate_hz']:,} Hz"
     )
-    return [("Format", form), ("Content", "; ".join(measures))]
+    return [
+        ("Format", form),
+        ("Content", "; ".join(measures)),
+        ("Reservations", _reservations(sheet)),
+    ]
 
 
 def _part_used(sample: Sample | None, sheet: dict) -> list[tuple[str, Text]]:

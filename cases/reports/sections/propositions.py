@@ -20,8 +20,9 @@ def build(draft: Draft) -> Section | None:
     blocks: list[Block] = [
         Paragraph(f"These two propositions were recorded on {minute(stated.created_at)}:"),
         Facts([(labels[0], stated.same_speaker), (labels[1], stated.different_speaker)], record),
-        Paragraph("If either were changed, the evidence would have to be weighed again."),
     ]
+    if not draft.unsuitable:
+        blocks.append(Paragraph("If either changed, the evidence would have to be weighed again."))
     if earlier:
         rows = [
             [minute(old.created_at), old.same_speaker, old.different_speaker] for old in earlier

@@ -25,7 +25,7 @@ def build(draft: Draft) -> Section | None:
     blocks: list[Block] = [
         Paragraph(
             "Every run of the automatic analysis stays on record, including any that failed, was "
-            "cancelled or has been overtaken by a change to the case. None is left out here."
+            "cancelled or has been overtaken by a change to the case. These are all of them:"
         ),
         Table(caption, ["Run", "Asked for", "Settings", "Likelihood ratio"], rows, marked=marked),
     ]

@@ -4,6 +4,7 @@ from cases import casework
 from cases.reports.conclusions import conclusion
 from cases.reports.document import Block, Paragraph, Section
 from cases.reports.draft import Draft
+from cases.reports.sections import validation
 
 ORDER = 10
 
@@ -22,4 +23,7 @@ def build(draft: Draft) -> Section:
         "This is the strength of the speech evidence alone. It is not the probability that either "
         "proposition is true, and it should be read with the limitations that this report sets out."
     )
-    return Section("Summary", [*blocks, *conclusion(draft), Paragraph(caution)])
+    blocks += conclusion(draft)
+    if draft.comparison and len(tested := draft.comparison.result["validations"]) == 1:
+        blocks.append(validation.error_rates(tested[0], validation.record_of(draft.comparison, 0)))
+    return Section("Summary", [*blocks, Paragraph(caution)])

@@ -4,6 +4,7 @@ from functools import partial
 from typing import Any
 
 from cases import validation_plots
+from cases.models.comparison import Comparison
 from cases.reports.document import Block, Figure, Heading, Paragraph, Record, Section, Table
 from cases.reports.draft import Draft
 from cases.reports.runs import question
@@ -38,12 +39,11 @@ def build(draft: Draft) -> Section | None:
     several = len(result["validations"]) > 1
     blocks: list[Block] = []
     for index, validation in enumerate(result["validations"]):
-        label = f"Validation {f'{index + 1} ' if several else ''}of run {row.number}"
-        record = Record.at(label, "comparison_validation", row.pk, index)
+        record = record_of(row, index)
         if several:
             served = [question(f) for f in result["findings"] if f["validation"] == index]
             blocks.append(Heading(f"For {'; '.join(served)}"))
-        blocks += [_trials(validation, record), _measures(validation, record)]
+        blocks += [error_rates(validation, record), _measures(validation, record)]
         marks = validation_plots.case_marks(result, index)
         for name in ("distributions", "tippett"):
             draw = partial(validation_plots.figure, name, validation, marks)
@@ -52,7 +52,14 @@ def build(draft: Draft) -> Section | None:
     return Section("Validation", blocks, methods=[METHOD], references=REFERENCES)
 
 
-def _trials(validation: dict[str, Any], record: Record) -> Paragraph:
+def record_of(row: Comparison, index: int) -> Record:
+    which = f"{index + 1} " if len(row.result["validations"]) > 1 else ""
+    return Record.at(
+        f"Validation {which}of run {row.number}", "comparison_validation", row.pk, index
+    )
+
+
+def error_rates(validation: dict[str, Any], record: Record) -> Paragraph:
     cite = record.cite
     low, high = (validation["cllr_interval"][end] for end in ("low", "high"))
     return Paragraph(
