@@ -2,7 +2,7 @@
 
 Nothing here is shared with `analysis.conditions`: rooms come from the image-source method,
 noises from their own models or from real voices, filters from other families, and codecs run
-through their real file formats, some of which the product cannot simulate.
+through their real file formats, one of which (MP2) the product cannot simulate.
 """
 
 import io
@@ -43,7 +43,7 @@ CHANNELS = {
     "voice-note": Channel(((4, 3, 2.5), 0.3, 0.4), "music", 16, None, 0, 16000, "libopus", 12000),
     "cell": Channel(((3.5, 2.5, 2.6), 0.7, 1.2), "fan", 22, None, 0, 16000, "wmav2", 32000),
     "office": Channel(((6, 4, 2.7), 0.4, 1.0), "fan", 15, (120, 6500), -0.5, 16000, "aac", 24000),
-    "hall": Channel(((12, 8, 4), 1.0, 2.0), "babble", 24, None, 0, 16000, "libmp3lame", 24000),
+    "hall": Channel(((12, 8, 4), 1.0, 2.0), "babble", 24, None, 0, 16000, "mp2", 32000),
 }
 
 

@@ -23,6 +23,7 @@ FFMPEG = {
     "opus": ("libopus", "libopus"),
     "mp3": ("libmp3lame", "mp3float"),
     "aac": ("aac", "aac"),
+    "wma": ("wmav2", "wmav2"),
 }
 OPTIONS = {
     "opus": {"application": "voip", "compression_level": "4"},
@@ -52,15 +53,13 @@ def _through_gsm(pcm: np.ndarray) -> np.ndarray:
 
 
 def _through_ffmpeg(pcm: np.ndarray, codec: Codec, rate_hz: int) -> np.ndarray:
-    encoder, decoder = (
-        av.CodecContext.create(name, mode)
-        for name, mode in zip(FFMPEG[codec.name], ("w", "r"), strict=True)
-    )
+    encoder = av.CodecContext.create(FFMPEG[codec.name][0], "w")
+    decoder = av.CodecContext.create(FFMPEG[codec.name][1], "r")
     assert isinstance(encoder, av.AudioCodecContext) and isinstance(decoder, av.AudioCodecContext)
     for context in (encoder, decoder):
         context.sample_rate, context.layout = rate_hz, "mono"
         context.bit_rate = round(codec.kbps * 1000)
-    encoder.format = (encoder.codec.audio_formats or ["s16"])[0]
+    encoder.format = (encoder.codec.audio_formats or [av.AudioFormat("s16")])[0]
     encoder.options = dict(OPTIONS.get(codec.name, {}))
     encoder.open()
     decoder.extradata = encoder.extradata
@@ -69,6 +68,8 @@ def _through_ffmpeg(pcm: np.ndarray, codec: Codec, rate_hz: int) -> np.ndarray:
     frame = av.AudioFrame.from_ndarray(pcm[None], format="s16", layout="mono")
     frame.sample_rate, frame.pts = rate_hz, 0
     packets = [*encoder.encode(frame), *encoder.encode(None)]
+    if codec.name == "wma":
+        decoder.options = {"block_align": str(packets[0].size)}
     frames = [frame for packet in packets for frame in decoder.decode(packet)]
     decoded = np.concatenate([frame.to_ndarray()[0] for frame in frames])
     if decoded.dtype == np.int16:

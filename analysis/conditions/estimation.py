@@ -31,7 +31,7 @@ from analysis.runtime import Runtime
 from analysis.sources import Source
 from analysis.spans import total_s
 
-VERSION = 3
+VERSION = 4
 MOST_EXHIBITS, MOST_LIFTED = 32, 8
 # Less than this, repeated through a whole population, would be a pattern and not a noise.
 ENOUGH_PAUSE_S = 2.0

@@ -169,8 +169,8 @@ def _compare(
         allowed = max(kind.tolerance, SPREADS * 1.48 * np.median(np.abs(column - median)))
         outside = max(low - own, own - high)
         unlike = bool(outside > kind.tolerance or (outside > 0 and abs(own - median) > allowed))
-        figures = [round(float(value), 1) for value in (own, low, median, high)]
-        measures.append(Measure(kind.name, kind.unit, *figures, unlike=unlike))
+        own, low, median, high = (round(float(value), 1) for value in (own, low, median, high))
+        measures.append(Measure(kind.name, kind.unit, own, low, median, high, unlike))
         if unlike:
             differences.append(
                 f"{kind.if_lower if own < median else kind.if_higher} ({kind.name.lower()} "

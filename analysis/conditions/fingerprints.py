@@ -81,14 +81,23 @@ def _dip(levels: np.ndarray) -> tuple[float, float]:
     return float(dips.max() / (1.48 * np.median(np.abs(dips)) + 1e-9)), float(dips.max())
 
 
+def _zeros(samples: np.ndarray, window: np.ndarray, share: float) -> tuple[float, float]:
+    """Over the lowest `share` of the spectrum."""
+    hop = len(window) // 2
+    frames = sliding_window_view(samples[: 6 * 1024 + len(window) - 1], len(window))
+    lines = _mdct(frames * window.astype(np.float32))[:, hop // 64 : int(hop * share)]
+    return _dip(np.log(np.abs(lines) + 1e-6).mean(axis=1).reshape(-1, hop).mean(axis=0))
+
+
 def aac_zeros(samples: np.ndarray, share: float) -> tuple[float, float]:
-    """Over the lowest `share` of the spectrum, with either of AAC's long windows."""
-    frames = sliding_window_view(samples[: 6 * 1024 + 2047], 2048)
-    found = []
-    for window in (signal.windows.kaiser_bessel_derived(2048, 4 * np.pi), _sine(2048)):
-        lines = _mdct(frames * window.astype(np.float32))[:, 16 : int(1024 * share)]
-        found.append(_dip(np.log(np.abs(lines) + 1e-6).reshape(6, 1024, -1).mean(axis=(0, 2))))
-    return max(found)
+    """With either of AAC's long windows."""
+    windows = (signal.windows.kaiser_bessel_derived(2048, 4 * np.pi), _sine(2048))
+    return max(_zeros(samples, window, share) for window in windows)
+
+
+def wma_zeros(samples: np.ndarray, share: float) -> tuple[float, float]:
+    """With the block that WMA uses up to 16 kHz. At 22 kHz it passes for AAC."""
+    return _zeros(samples, _sine(1024), share)
 
 
 def mp3_zeros(samples: np.ndarray, share: float) -> tuple[float, float]:

@@ -24,14 +24,14 @@ CHANCE_IF_NARROW, CHANCE_IF_WIDE = 0.03, 0.003
 HEADERS = {
     **{"pcm_alaw": "alaw", "pcm_mulaw": "mulaw", "adpcm_g722": "g722", "g723_1": "g723_1"},
     **{"adpcm_g726": "g726", "adpcm_g726le": "g726", "gsm": "gsm", "gsm_ms": "gsm"},
-    **{"amr_nb": "amr", "opus": "opus", "mp3": "mp3", "aac": "aac"},
+    **{"amr_nb": "amr", "opus": "opus", "mp3": "mp3", "aac": "aac", "wmav2": "wma"},
 }
 RELATIVES = {
     **{"g729": "amr", "ilbc": "amr", "qcelp": "amr", "evrc": "amr", "dss_sp": "amr"},
     **{"truespeech": "g723_1", "amr_wb": "opus", "speex": "opus", "mp2": "mp3"},
-    **{"wmav1": "aac", "wmav2": "aac", "vorbis": "aac"},
+    **{"wmav1": "wma", "wmapro": "wma", "vorbis": "aac"},
 }
-TRANSFORM = ("mp3", "aac")
+TRANSFORM = ("mp3", "aac", "wma")
 TRANSPARENT_KBPS = 112
 NARROWBAND_HZ = 4200
 
@@ -113,6 +113,7 @@ def _last_from_samples(sounds: Sequence[Sound]) -> Codec | None:
         for name, test, bits_by_depth in (
             ("mp3", fingerprints.mp3_zeros, ([0.8, 1.6, 2.6, 3.3], [3, 2, 1.5, 1])),
             ("aac", fingerprints.aac_zeros, ([2.0, 3.5, 5.2], [3, 1.5, 1])),
+            ("wma", fingerprints.wma_zeros, ([0.3, 0.6, 2.0], [3, 2, 1.5])),
         ):
             spreads, depth = test(loudest, share)
             if spreads > 15 and depth > 0.35:

@@ -36,6 +36,7 @@ CODECS = {
     "opus": CodecKind("Opus", None, 16, (6, 8, 10, 12, 16, 20, 24, 32, 48, 64)),
     "mp3": CodecKind("MP3", None, 32, (8, 16, 24, 32, 40, 48, 64, 96, 128)),
     "aac": CodecKind("AAC", None, 32, (8, 12, 16, 24, 32, 48, 64, 96, 128)),
+    "wma": CodecKind("WMA", None, 32, (24, 32, 48, 64, 96, 128)),
 }
 
 

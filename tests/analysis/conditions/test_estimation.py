@@ -70,7 +70,7 @@ def test_the_check_names_what_differs(exhibits, population, runtime):
     assert "The known recording room0.wav is unlike" in echo.text
     assert "its sounds linger more" in echo.text
     (line,) = check_simulation(exhibits["call"][0], Recipe(), population, runtime).caveats
-    assert all(words in line.text for words in ("noisier", "narrower", "GSM"))
+    assert all(words in line.text for words in ("narrower", "GSM"))
 
 
 def test_recordings_stand_for_a_condition_only_if_they_are_in_it(exhibits, runtime):

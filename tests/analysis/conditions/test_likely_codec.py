@@ -16,6 +16,7 @@ from analysis.sources import Source
         (8000, ["mulaw"]),
         (16000, ["mp3"]),
         (16000, ["aac"]),
+        (16000, ["wma"]),
         (16000, []),
     ],
 )
