@@ -78,8 +78,9 @@ def _through_ffmpeg(pcm: np.ndarray, codec: Codec, rate_hz: int) -> np.ndarray:
 
 
 def _round_trip(samples: np.ndarray, codec: Codec, rate_hz: int) -> np.ndarray:
-    # The padding pushes the last of the sound through the codec's delay.
-    pcm = np.clip(np.rint(np.pad(samples, (0, 4096)) * 32768), -32768, 32767).astype(np.int16)
+    # Padding pushes the last of the sound through the codec. WMA's decoder drops its first block.
+    samples = np.pad(samples, (4096 if codec.name == "wma" else 0, 4096))
+    pcm = np.clip(np.rint(samples * 32768), -32768, 32767).astype(np.int16)
     return _through_gsm(pcm) if codec.name == "gsm" else _through_ffmpeg(pcm, codec, rate_hz)
 
 

@@ -16,7 +16,7 @@ from analysis.conditions.spectra import floor_spectrum, smoothed, spectrogram, s
 
 __all__ = ["VERSION", "simulate", "stock"]
 
-VERSION = 4
+VERSION = 5
 NOMINAL_LEVEL_DB = -26.0
 # Standard deviations between recordings at a `variation` of 1.
 SPREAD_LN_RT60, SPREAD_DRR_DB, SPREAD_SNR_DB, SPREAD_EQ_DB = 0.1, 1.5, 1.5, 0.7
