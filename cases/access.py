@@ -11,6 +11,7 @@ from django.http import Http404
 from django.shortcuts import get_object_or_404
 
 from analysis.errors import Refusal
+from cases import audit
 from cases.models.case import Assignment, Case
 from cases.models.user import User
 
@@ -38,7 +39,10 @@ def rights(actor: User | None, case: Case) -> set[Right]:
 
 
 def require(actor: User | None, case: Case, right: Right) -> None:
-    """404 for anyone not on the case. The rights that change it need it to be open."""
+    """404 for anyone not on the case. The rights that change it need it to be open.
+
+    Whatever the page or endpoint, reading a case's evidence leaves an event.
+    """
     held = rights(actor, case)
     if not held:
         raise Http404
@@ -46,12 +50,13 @@ def require(actor: User | None, case: Case, right: Right) -> None:
         raise PermissionDenied("Your role on this case does not allow that. Ask a manager.")
     if right not in ("see", "read") and case.state != Case.State.OPEN:
         raise Refusal(f"This case is {case.state}, so it cannot be changed. Ask a manager.")
+    if actor and right == "read":
+        audit.record_read(actor, "case.read", "looked at the case", case=case)
 
 
 def get_case(user: User, case_id: int, right: Right = "read") -> Case:
     case = get_object_or_404(Case, pk=case_id)
-    require(user, case, right)
-    return case
+    return _opened(user, case, right)
 
 
 def get_in_case(
@@ -69,8 +74,14 @@ def get_in_case(
         case = getattr(case, name)
     if not isinstance(case, Case):
         raise Http404
+    return _opened(user, case, right), row
+
+
+def _opened(user: User, case: Case, right: Right) -> Case:
     require(user, case, right)
-    return case, row
+    if right in ("review", "work"):
+        require(user, case, "read")
+    return case
 
 
 def require_staff(actor: User | None) -> None:

@@ -10,6 +10,7 @@ from cases.jobs.runner import run_here
 from cases.models.case import Case
 from cases.models.comparison import Comparison
 from cases.models.corpus import Corpus, CorpusEntry
+from cases.reports import drafting
 
 SYNTHETIC_SPEAKERS = 31
 SYNTHETIC_SECONDS = 14
@@ -49,6 +50,7 @@ def build_demo(manifest: Path | None, progress: Progress) -> Comparison:
     )
     comparison = comparisons.start_comparison(None, case, population)
     run_here(comparison.job, progress)
+    run_here(drafting.draft_report(None, case).job, progress)
     comparison.refresh_from_db()
     return comparison
 

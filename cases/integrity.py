@@ -17,6 +17,7 @@ from cases.models.job import Job
 from cases.models.oversight import Verification
 from cases.models.recording import Recording
 from cases.models.user import User
+from cases.reports import register
 
 MOST_PROBLEMS = 1000
 
@@ -26,7 +27,7 @@ def check(progress: Progress = quiet) -> Verification:
     files, (events, head_sha256) = sorted(storage.referenced()), audit.head()
     problems = list(_file_damage(files, progress))
     progress("Checking the audit chain", 0)
-    for found in (audit.chain_damage(), _cut_tail(), _record_damage()):
+    for found in (audit.chain_damage(), _cut_tail(), _record_damage(), register.damage()):
         problems += islice(found, MOST_PROBLEMS)
     return Verification(files=len(files), events=events, head_sha256=head_sha256, problems=problems)
 

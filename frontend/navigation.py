@@ -7,6 +7,7 @@ from django.urls import NoReverseMatch, reverse
 
 from cases import samples
 from cases.models.case import Case
+from cases.reports import register
 from frontend.http import Request
 
 
@@ -38,7 +39,7 @@ def _has_markup(case: Case) -> bool:
 
 
 _CASE = Step("Propositions", "case", lambda case: case.propositions.exists())
-_REPORT = Step("Report", "report")
+_REPORT = Step("Report", "report", register.is_issued)
 STEPS = {
     Case.Kind.COMPARISON.value: [
         _CASE,
@@ -68,7 +69,7 @@ STEPS = {
         Step("Recordings", "recording", lambda case: case.recordings.exclude(triage=[]).exists()),
         Step("Mark-up", "editor", _has_markup),
         Step("Population", "population", lambda case: case.populations.exists(), optional=True),
-        Step("Analysis", "disputed"),
+        Step("Analysis", "disputed", lambda c: c.disputed_runs.filter(job__state="done").exists()),
         _REPORT,
     ],
 }

@@ -20,8 +20,9 @@ os.environ.update(
 )
 
 from fvclab.settings import *  # noqa: E402, F403
-from fvclab.settings import DATA_DIR, DATABASES  # noqa: E402
+from fvclab.settings import DATA_DIR, DATABASES, MIDDLEWARE  # noqa: E402
 
+MIDDLEWARE.insert(0, "tests.fixtures.audit_watch.audit_watch")
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     # A file, not memory, since server and worker threads have connections of their own.

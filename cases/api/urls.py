@@ -1,10 +1,20 @@
 from django.urls import path, re_path
 from drf_spectacular.views import SpectacularJSONAPIView
 
-from cases.api import assessments, audit, cases, comparisons, corpora, errors, jobs, recordings
+from cases.api import (
+    assessments,
+    audit,
+    cases,
+    comparisons,
+    corpora,
+    errors,
+    jobs,
+    recordings,
+    reports,
+)
 
 _CASE, _RECORDING = "cases/<int:case_id>/", "recordings/<int:recording_id>/"
-_CORPUS = "corpora/<int:corpus_id>/"
+_CORPUS, _REPORT = "corpora/<int:corpus_id>/", "reports/<int:reportversion_id>/"
 _ENDPOINTS = {
     "cases/": cases.CaseList,
     _CASE: cases.CaseDetail,
@@ -30,6 +40,15 @@ _ENDPOINTS = {
     f"{_CASE}judgements/": assessments.Judgements,
     f"{_CASE}reveals/": assessments.Reveals,
     "vocabulary/": assessments.Vocabulary,
+    f"{_CASE}opinion/": reports.OpinionDetail,
+    f"{_CASE}reports/": reports.ReportList,
+    _REPORT: reports.ReportDetail,
+    f"{_REPORT}pdf/": reports.ReportPdf,
+    f"{_REPORT}docx/": reports.ReportDocx,
+    f"{_REPORT}steps/": reports.ReportStep,
+    f"{_REPORT}comments/": reports.ReportComments,
+    f"{_CASE}bundles/": reports.BundleList,
+    "bundles/<int:bundle_id>/file/": reports.BundleFile,
     "jobs/": jobs.JobList,
     "jobs/<int:job_id>/": jobs.JobDetail,
     "jobs/<int:job_id>/cancel/": jobs.JobCancel,

@@ -4,6 +4,7 @@ from django import forms
 
 from cases import trail
 from cases.models.case import Case
+from cases.models.report import ReportVersion
 from cases.models.user import User
 from frontend.forms.base import ReasonForm, date_input
 
@@ -25,7 +26,10 @@ class TrailFilter(forms.Form):
 
 
 class CaseFilter(forms.Form):
-    state = forms.ChoiceField(choices=Case.State.choices, required=False)
+    state = forms.ChoiceField(
+        choices=[*Case.State.choices, ("Open, with a report", ReportVersion.State.choices)],
+        required=False,
+    )
     person = _person("On the team")
     due_by = forms.DateField(required=False, widget=date_input())
 

@@ -10,16 +10,19 @@ from django.views.decorators.http import require_POST
 
 from analysis.errors import Refusal
 from cases import access, casework
+from frontend.case_table import page_of_cases
 from frontend.forms import cases as forms
 from frontend.forms.base import refusals_on, submitted
-from frontend.http import Request, page_of
+from frontend.http import Request
 
 
 def home(request: Request) -> HttpResponse:
-    cases = access.visible_cases(request.user).prefetch_related("assignments__user")
+    cases = access.visible_cases(request.user)
     if words := request.GET.get("q", "").replace("\0", "").strip():
         cases = cases.filter(Q(reference__icontains=words) | Q(title__icontains=words))
-    return render(request, "cases/list.html", {"page": page_of(request, cases), "words": words})
+    return render(
+        request, "cases/list.html", {"page": page_of_cases(request, cases), "words": words}
+    )
 
 
 def new_case(request: Request) -> HttpResponse:

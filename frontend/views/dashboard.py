@@ -10,8 +10,10 @@ from cases import access
 from cases.jobs.ledger import queue_loads
 from cases.models.case import Assignment, Case
 from cases.models.job import Job
+from cases.models.report import ReportVersion
+from frontend.case_table import newest_versions, page_of_cases
 from frontend.forms.managers import CaseFilter
-from frontend.http import Request, page_of
+from frontend.http import Request
 
 SHOWN_JOBS = 15
 
@@ -20,7 +22,13 @@ def dashboard(request: Request) -> HttpResponse:
     access.require_manager(request.user)
     form = CaseFilter(request.GET)
     form.is_valid()
-    cases = Case.objects.filter(state=form.cleaned_data.get("state") or Case.State.OPEN)
+    state = form.cleaned_data.get("state") or Case.State.OPEN
+    under_review = newest_versions().filter(case__state=Case.State.OPEN)
+    if state in Case.State.values:
+        cases = Case.objects.filter(state=state)
+    else:
+        cases = Case.objects.filter(pk__in=under_review.filter(state=state).values("case"))
+    in_state = dict(under_review.order_by().values_list("state").annotate(Count("id")))
     if person := form.cleaned_data.get("person"):
         cases = cases.filter(assignments__user=person)
     if due_by := form.cleaned_data.get("due_by"):
@@ -29,12 +37,13 @@ def dashboard(request: Request) -> HttpResponse:
     unfinished = Job.objects.filter(state__in=Job.UNFINISHED)
     context = {
         "form": form,
-        "page": page_of(request, soonest_first.prefetch_related("assignments__user"), 25),
+        "page": page_of_cases(request, soonest_first),
         "counts": Case.objects.aggregate(
             overdue=Count("id", filter=Q(state=Case.State.OPEN, due_on__lt=timezone.localdate())),
             held=Count("id", filter=Q(legal_hold=True)),
             **{state: Count("id", filter=Q(state=state)) for state in Case.State.values},
         ),
+        "stages": [(stage.label, in_state.get(stage, 0)) for stage in ReportVersion.State],
         "loads": Assignment.objects.filter(role="analyst", case__state=Case.State.OPEN)
         .values("user", "user__name", "user__username")
         .annotate(cases=Count("id"))

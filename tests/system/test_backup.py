@@ -19,7 +19,7 @@ def backed_up(tmp_path_factory, synthetic_manifest, voice_files):
         site.start()
         case, population = api.prepare_case(corpus, voice_files["questioned"], voice_files["known"])
         paths = [f"cases/{case}/{part}" for part in ("", "recordings/", "populations/")]
-        paths += [f"populations/{population}/entries/", f"audit-events/?case={case}"]
+        paths += [f"populations/{population}/entries/", "audit-events/?action=sample.mark"]
         answers = {path: api.get(path) for path in paths}
         busy = api.post("cases/", reference="Busy")["id"]
 

@@ -124,7 +124,7 @@ def test_a_case_from_upload_to_audit(
     for suspect, side in (("Suspect A", "same-speaker"), ("Suspect B", "different-speaker")):
         finding = page.locator("section").filter(has_text=f"({suspect})")
         expect(finding.locator(".conclusion")).to_contain_text(f"support for the {side}")
-        expect(finding.locator(".caveats")).to_contain_text("21 speakers")
+        expect(finding.locator(".caveats")).to_contain_text("21 reference speakers")
     page.wait_for_load_state()
     assert all(page.locator("figure img").evaluate_all("all => all.map(i => i.naturalWidth > 0)"))
     assert_accessible(page)
