@@ -7,6 +7,7 @@ their cepstra. Each moment then goes to one voice, so overlap is left for the an
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from pathlib import Path
 
 import numpy as np
 
@@ -14,18 +15,22 @@ from analysis.audio.sound import Sound, resample
 from analysis.errors import Refusal
 from analysis.features.cepstra import mfcc, spectrogram
 from analysis.features.embedding import embed, load_model
-from analysis.features.mixture import fit_mixture
-from analysis.runtime import Runtime
+from analysis.features.mixture import Mixture, fit_mixture
+from analysis.features.spectra import FRAMES_PER_S
+from analysis.runtime import Progress, Runtime
 from analysis.spans import Span, merge, subtract, total_s
+
+Reader = Callable[[Span], Sound]
 
 RATE_HZ = 16_000
 WINDOW_S = 1.5
-CELL_S = 0.1
+CELL_FRAMES = 10
 LONG_SPEECH_S = 900  # beyond this, windows no longer overlap
 COMPONENTS = (1, 4, 16)
 MOST_TRAINING_FRAMES = 100_000
 SPARE_DIRECTIONS = 6
-CHANGE_COST = 1.0
+CELL_WEIGHT = 2.0
+CHANGE_COST = 4.0
 PAUSE_S = 0.5  # a shorter pause stays inside a turn
 
 
@@ -37,9 +42,7 @@ class Diarisation:
     method: str
 
 
-def diarise(
-    read: Callable[[Span], Sound], speech: Sequence[Span], speakers: int, runtime: Runtime
-) -> Diarisation:
+def diarise(read: Reader, speech: Sequence[Span], speakers: int, runtime: Runtime) -> Diarisation:
     """`read` gives any stretch of the recording, so a long one is never held whole."""
     if not speech:
         raise Refusal("No speech was found on this channel. Try another, or mark it by ear.")
@@ -52,18 +55,20 @@ def diarise(
         raise Refusal(
             f"There is too little speech to tell {speakers} voices apart. Mark it by ear."
         )
-    vectors, method = _vectors(read, flat, runtime)
+    cepstra = [_cepstra(read, span) for span in speech]
+    if model := runtime.speaker_model:
+        vectors = _embeddings(read, flat, model, runtime.progress)
+        method = f"the speaker model {load_model(model).name}"
+    else:
+        vectors = _supervectors(cepstra, speech, windows)
+        method = "cepstra alone, as there is no speaker model"
     likeness = _likeness(vectors, np.array([window.duration_s for window in flat]), speakers)
-    turns: list[list[Span]] = [[] for _ in range(speakers)]
+    edges = [_cell_edges(span, len(frames)) for span, frames in zip(speech, cepstra, strict=True)]
     parts = np.split(likeness, np.cumsum([len(group) for group in windows])[:-1])
-    for span, group, scores in zip(speech, windows, parts, strict=True):
-        edges = np.linspace(*span, max(1, round(span.duration_s / CELL_S)) + 1).round(3)
-        edges[[0, -1]] = span
-        centres = [(window.start_s + window.end_s) / 2 for window in group]
-        cells = [np.interp((edges[1:] + edges[:-1]) / 2, centres, column) for column in scores.T]
-        for voice, cell in zip(
-            _best_path(np.array(cells).T), pairwise(edges.tolist()), strict=True
-        ):
+    coarse = [_spread(*each) for each in zip(parts, windows, edges, strict=True)]
+    turns: list[list[Span]] = [[] for _ in range(speakers)]
+    for times_s, scores in zip(edges, _sharpened(coarse, cepstra), strict=True):
+        for voice, cell in zip(_best_path(scores), pairwise(times_s), strict=True):
             turns[voice].append(Span(*cell))
     return Diarisation(_bridged(turns), method)
 
@@ -85,31 +90,73 @@ def _windows(span: Span, step_s: float) -> list[Span]:
     return [Span(start_s, start_s + WINDOW_S) for start_s in starts]
 
 
-def _vectors(
-    read: Callable[[Span], Sound], windows: list[Span], runtime: Runtime
-) -> tuple[np.ndarray, str]:
-    model, features = runtime.speaker_model, []
+def _at_rate(sound: Sound) -> np.ndarray:
+    return resample(sound.samples, sound.rate_hz, RATE_HZ)
+
+
+def _embeddings(read: Reader, windows: list[Span], model: Path, progress: Progress) -> np.ndarray:
+    vectors = []
     for number, window in enumerate(windows):
-        runtime.progress("Listening for voices", number / len(windows))
-        sound = read(window)
-        samples = resample(sound.samples, sound.rate_hz, RATE_HZ)
-        features.append(embed(samples, RATE_HZ, model) if model else _cepstra(samples))
-    if model:
-        return np.array(features), f"the speaker model {load_model(model).name}"
-    frames = np.concatenate(features)
-    views = []
-    for components in COMPONENTS:
-        mixture = fit_mixture(frames[:: 1 + len(frames) // MOST_TRAINING_FRAMES], components)
-        views.append(_unit(np.array([mixture.supervector(cepstra) for cepstra in features])))
-    return np.hstack(views), "cepstra alone, as there is no speaker model"
+        progress("Listening for voices", number / len(windows))
+        vectors.append(embed(_at_rate(read(window)), RATE_HZ, model))
+    return np.array(vectors)
 
 
-def _cepstra(samples: np.ndarray) -> np.ndarray:
-    """Of the louder frames: the rest are the room's."""
-    power = spectrogram(samples, RATE_HZ, frame_s=0.03)
-    level = power.sum(axis=1)
-    loud = power[level >= np.percentile(level, 25)]
-    return mfcc(loud, RATE_HZ, count=24, filters=40, band_hz=(80, 7000))
+def _cepstra(read: Reader, span: Span) -> np.ndarray:
+    """Shape (cells, frames in a cell, coefficients)."""
+    samples = _at_rate(read(span))
+    cells = max(1, round(span.duration_s * FRAMES_PER_S / CELL_FRAMES))
+    length = (cells * CELL_FRAMES + 2) * RATE_HZ // FRAMES_PER_S
+    padded = np.pad(samples, (0, max(0, length - len(samples))), "reflect")[:length]
+    power = spectrogram(padded, RATE_HZ, frame_s=0.03)
+    frames = mfcc(power, RATE_HZ, count=24, filters=40, band_hz=(80, 7000))
+    return frames.reshape(cells, CELL_FRAMES, -1)
+
+
+def _frames(cells: np.ndarray) -> np.ndarray:
+    return cells.reshape(-1, cells.shape[-1])
+
+
+def _background(cepstra: list[np.ndarray], components: int) -> Mixture:
+    frames = _frames(np.concatenate(cepstra))
+    return fit_mixture(frames[:: 1 + len(frames) // MOST_TRAINING_FRAMES], components)
+
+
+def _supervectors(
+    cepstra: list[np.ndarray], speech: Sequence[Span], windows: list[list[Span]]
+) -> np.ndarray:
+    pieces = [
+        _frames(cells)[slice(*(round((t - span.start_s) * FRAMES_PER_S) for t in window))]
+        for cells, span, group in zip(cepstra, speech, windows, strict=True)
+        for window in group
+    ]
+    mixtures = (_background(cepstra, components) for components in COMPONENTS)
+    return np.hstack([_unit(np.array([m.supervector(p) for p in pieces])) for m in mixtures])
+
+
+def _cell_edges(span: Span, cells: int) -> list[float]:
+    return [span.start_s, *np.linspace(*span, cells + 1)[1:-1].round(3).tolist(), span.end_s]
+
+
+def _spread(likeness: np.ndarray, windows: list[Span], edges: list[float]) -> np.ndarray:
+    """The windows' scores at the middle of each cell."""
+    middles, centres = np.mean(list(pairwise(edges)), axis=1), np.mean(windows, axis=1)
+    return np.array([np.interp(middles, centres, column) for column in likeness.T]).T
+
+
+def _sharpened(coarse: list[np.ndarray], cepstra: list[np.ndarray]) -> list[np.ndarray]:
+    """A window blurs a change of speaker, so each cell is also scored by itself, on a mixture
+    adapted to each voice."""
+    scores, cells = np.concatenate(coarse), np.concatenate(cepstra)
+    background, voices = _background(cepstra, max(COMPONENTS)), scores.argmax(axis=1)
+    batches = np.array_split(cells, 1 + len(cells) // 5000)
+    fit = np.zeros_like(scores)
+    for voice in range(scores.shape[1]):
+        mixture = background.adapt(_frames(cells[voices == voice]))
+        each = np.concatenate([mixture.log_likelihood(_frames(batch)) for batch in batches])
+        fit[:, voice] = each.reshape(len(cells), -1).mean(axis=1)
+    sharper = scores + CELL_WEIGHT * np.maximum(fit - fit.max(axis=1, keepdims=True), -3)
+    return np.split(sharper, np.cumsum([len(part) for part in coarse])[:-1])
 
 
 def _unit(vectors: np.ndarray) -> np.ndarray:

@@ -116,7 +116,7 @@ def audio_path(row: Row, column: str, *, confine_to: Path | None = None) -> Path
                 )
             if path.is_file():
                 return path
-        except (OSError, RuntimeError):
+        except (OSError, RuntimeError, ValueError):
             continue
     raise row.refusal(f"there is no file {quoted(row[column])}. Give its path from the table.")
 
@@ -163,12 +163,12 @@ def _tree(folder: Path, confine_to: Path | None) -> Table:
     sexes = _librispeech_sexes(folder, confine_to)
     columns = (*REQUIRED, "sex") if sexes else REQUIRED
     table = Table(folder.name, folder, ",", columns, columns)
-    for number, path in enumerate(audio_files(folder), 1):
-        relative = path.relative_to(folder)
-        if len(relative.parts) < 3:
+    files = [path.relative_to(folder) for path in audio_files(folder)]
+    for number, relative in enumerate(files, 1):
+        if len(relative.parts) < 3 or len(relative.parts) != len(files[0].parts):
             raise Refusal(
-                f"{relative} is not in a speaker/session folder. Separate files need not be "
-                "separate occasions, so arrange them as speaker/session/file or add a manifest."
+                f"{relative} breaks the pattern speaker/session/file. Separate files need not be "
+                "separate occasions, so arrange them all that way or add a manifest."
             )
         speaker, session = relative.parts[-3:-1]
         values = (relative.as_posix(), speaker, session, sexes.get(speaker, ""))

@@ -16,6 +16,7 @@ from analysis.text import decode_text
 
 Lines = Iterator[tuple[int, list[str]]]
 Reading = tuple[str, Callable[[], Lines]]
+LONGEST_LINE = 2**20
 WORKBOOK = "xlsx"
 OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 
@@ -40,7 +41,9 @@ def _text_rows(text: str, separator: str, name: str) -> Lines:
 
     def lines() -> Iterator[str]:
         nonlocal ended
-        for match in re.finditer(r"[^\r\n]*(?:\r*\n|\r)|[^\r\n]+", text):
+        for match in re.finditer(r"[^\r\n]*(?:\r{0,2}\n|\r)|[^\r\n]+", text):
+            if match.end() - match.start() > LONGEST_LINE:
+                raise csv.Error("too long a line")
             yield match[0]
         ended = True
 
@@ -54,7 +57,7 @@ def _text_rows(text: str, separator: str, name: str) -> Lines:
             number = reader.line_num + 1
     except csv.Error as error:
         raise Refusal(
-            f"{name}, row {number}: a quotation mark is never closed, or a cell is too long. "
+            f"{name}, row {number}: a quotation mark is never closed, or the row is too long. "
             "Correct the row."
         ) from error
 

@@ -187,20 +187,27 @@ def _clean(cell: str) -> str:
 
 def _fill(table: Table, lines: Lines, header: int, named: list[int], width: int) -> None:
     most = min(limits.MAX_TABLE_ROWS, limits.MAX_TABLE_CELLS // len(named))
+    seen = 0
     for number, cells in lines:
         if number <= header:
             continue
         cells += [""] * (width - len(cells))
         row = Row(table, number, tuple(_clean(cells[at]) for at in named))
-        if table.separator != WORKBOOK and "".join(cells[width:]).strip():
+        # Digits under no heading are the second half of a number with a decimal comma.
+        spilt = table.separator == "," and "".join(cells[named[-1] + 1 :]).isdigit()
+        if spilt or (table.separator != WORKBOOK and "".join(cells[width:]).strip()):
             raise row.refusal(
                 "there are more cells than the header has columns. "
                 "Put quotation marks round any cell that holds the separator."
             )
         if any(row.values) and row.values != table.headings:
             table.rows.append(row)
-        if len(table.rows) > most or number > header + 2 * limits.MAX_TABLE_ROWS:
-            raise Refusal(f"{table.name} is over the limit of {most:,} rows. Split it into parts.")
+        seen += len(cells)  # a workbook can announce empty cells without end
+        if len(table.rows) > most or seen > 2 * limits.MAX_TABLE_CELLS:
+            raise Refusal(
+                f"{table.name} is over the limit of {limits.MAX_TABLE_ROWS:,} rows or "
+                f"{limits.MAX_TABLE_CELLS:,} cells. Split it into parts."
+            )
     if not table.rows:
         raise Refusal(f"{table.name} has no rows below its header. Add the data.")
 

@@ -41,6 +41,8 @@ def open_media(path: Path, name: str) -> Iterator[Opened]:
         damage = None
         if magic in (b"RIFF", b"RIFX", b"RF64", b"FORM"):
             damage = _chunk_damage(file, magic, size)
+        elif magic in (b"caff", b"riff"):
+            damage = CUT_OFF if _long_form_size(file, magic, size) > size + 8 else None
         elif magic == b"OggS":
             damage = _ogg_damage(file, size)
         file.seek(0)
@@ -83,6 +85,19 @@ def _chunk_damage(file: BinaryIO, magic: bytes, size: int) -> str | None:
     following = file.read(3)
     tagged = following.replace(b"_", b"A").isalnum()
     return UNFINISHED if size - end > (STRAY_BYTES if length else 0) and not tagged else None
+
+
+def _long_form_size(file: BinaryIO, magic: bytes, size: int) -> int:
+    """Where a Wave64 file, or a CAF file's audio, says that it ends."""
+    if magic == b"riff":
+        file.seek(16)
+        return int.from_bytes(file.read(8), "little", signed=True) % (2**63 - 1)
+    offset, chunk = 8, b""
+    while chunk != b"data" and offset < min(size, 2**20):
+        file.seek(offset)
+        chunk = file.read(4)
+        offset += 12 + max(0, int.from_bytes(file.read(8), "big", signed=True))
+    return offset
 
 
 def _ogg_damage(file: BinaryIO, size: int) -> str | None:

@@ -23,8 +23,8 @@ class Meter:
         self._spectrum = np.zeros(self.frame // 2 + 1)
         self._powers = [np.zeros(0, np.float32)]
         self._rest = np.zeros(0, np.float32)
-        self._peaks: list[tuple[float, int, int]] = []
-        self._samples = 0
+        self._peaks: list[tuple[float, int]] = []
+        self._samples = self._at_full_scale = 0
 
     def add(self, samples: np.ndarray) -> "Meter":
         joined = np.concatenate([self._rest, samples], dtype=np.float32)
@@ -40,20 +40,18 @@ class Meter:
 
     def _add_peaks(self, samples: np.ndarray) -> None:
         for signed in (samples, -samples):
-            peak = float(signed.max())
-            if peak > 0:
-                tops = np.flatnonzero(signed >= 0.998 * peak)
-                self._peaks.append((peak, len(tops), int((np.diff(tops) == 1).sum())))
+            tops = np.flatnonzero(signed == (peak := float(signed.max())))
+            self._peaks.append((peak, len(tops) if (np.diff(tops) == 1).sum() >= 2 else 0))
+            self._at_full_scale += int((signed >= 0.99).sum())
 
     def clipped_fraction(self) -> float:
-        """Samples held at the extreme, wherever it lies: clipped audio is often turned down."""
-        highest = max((peak for peak, _, _ in self._peaks), default=0.0)
+        """Flat tops at any level, since clipped audio is often turned down; or samples at full
+        scale, since a codec or a resampler ruffles flat tops."""
+        highest = max((peak for peak, _ in self._peaks), default=0.0)
         if highest < 0.005:
             return 0.0  # a few steps of quantisation are flat without being clipped
-        ceiling = 0.97 * min(highest, 1.0)
-        held = [tops for peak, tops, runs in self._peaks if peak >= ceiling and runs >= 2]
-        over = [tops for peak, tops, runs in self._peaks if 0.99 <= peak <= 1 and runs < 2 < tops]
-        return (sum(held) + sum(over)) / self._samples
+        flat = sum(tops for peak, tops in self._peaks if peak >= 0.97 * highest)
+        return max(flat, self._at_full_scale if highest < 2 else 0) / self._samples
 
     def band_edges_hz(self) -> tuple[float, float] | None:
         """Where the long-term spectrum falls away at each end; None for silence."""

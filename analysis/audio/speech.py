@@ -83,9 +83,9 @@ def _evidence(narrow: np.ndarray) -> np.ndarray:
     """For each frame, the probability of speech and the level above the noise in decibels."""
     narrow = narrow - narrow.mean()
     rms = narrow.reshape(-1, FRAME).std(axis=1)
-    live = rms > SILENT_RMS
-    if not live.any():
+    if rms.max() < SILENT_RMS:
         return np.zeros((2, len(rms)))
+    live = rms > rms.max() * 1e-4
     noise, loud = np.percentile(rms[live], [10, 95])
     excess_db = 10 * np.log10(_around(rms**2, 3).mean(axis=1) / noise**2 + 1e-9)
     envelope = _around(_around(rms, BRIDGE).max(axis=1), BRIDGE).min(axis=1)

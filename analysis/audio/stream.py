@@ -16,6 +16,7 @@ from analysis.errors import Refusal
 BLOCK_SAMPLES = 2**17
 JITTER_S = 0.15  # sound files' timestamps and stated lengths stray by less than this
 LENGTH_IS_A_GUESS = {"aac", "ac3", "amr", "eac3", "gsm", "mpeg", "mpegts", "wav"}
+TAGS = (b"TAG", b"ID3", b"APETAGEX", b"LYRICS")
 AMR_PAUSE_BYTES = 7  # a no-data or comfort-noise frame, which FFmpeg's decoder rejects
 
 
@@ -147,11 +148,11 @@ class AudioStream:
             if frames is None:
                 if self.format.codec.startswith("amr") and 0 < packet.size <= AMR_PAUSE_BYTES:
                     yield from self._silence(0.02)
-                else:
+                elif packet.size > 4 and not bytes(packet).startswith(TAGS):
                     owed_s += float((packet.duration or 0) * (packet.time_base or 0)) or 1e-6
                 continue
             if owed_s and not packet.size:
-                break  # a last packet that fails is a tag or a cut: the length check tells
+                break  # what the decoder still holds would be the echo of a broken packet
             for frame in frames:
                 if frame.time is not None:
                     if origin_s is None:
@@ -164,8 +165,8 @@ class AudioStream:
                     owed_s = 0.0
                 yield from converter.convert(frame)
         yield from converter.flush()
-        if owed_s > JITTER_S:
-            self._note(f"The last {owed_s:.2f} s cannot be decoded.")
+        if owed_s:
+            self._note(f"The file's end, after {self.duration_s:.2f} s, is cut off or damaged.")
         if converter.changed:
             self._note("The sample rate or the channels change part-way, as in joined files.")
 

@@ -13,7 +13,7 @@ import { channelUrl, getJson } from "./requests.js";
 import { showSettings } from "./settings.js";
 
 const SHORTEST_VIEW_S = 0.01;
-const FIRST_VIEW_S = 10;
+const FIRST_VIEW_S = 6;
 
 export const viewers = () => [...document.querySelectorAll("sound-viewer")];
 export const activeViewer = () => document.querySelector("sound-viewer.active");
