@@ -11,8 +11,10 @@ from django.db.models import QuerySet
 from analysis.calibration import Method
 from analysis.comparison.settings import Declared, Settings
 from analysis.errors import Refusal
-from analysis.sources import Source
+from analysis.sources import Member, Source
+from analysis.systems.catalogue import SYSTEMS
 from cases import access, audit, blinding, casework, samples, staleness
+from cases.acoustics import labels
 from cases.conditions import choosing
 from cases.jobs.ledger import enqueue
 from cases.models.case import Case
@@ -38,12 +40,15 @@ class Exhibits:
         return [*self.questioned, *(source for own in self.known.values() for source in own)]
 
 
-def exhibits_of(marked: Sequence[Sample]) -> Exhibits:
+def exhibits_of(marked: Sequence[Sample], frozen: labels.Frozen | None = None) -> Exhibits:
     """Each source is named by its file, with its recording's number where two share a name."""
     uses = Counter(sample.recording.filename for sample in marked)
     questioned, known, declared = [], defaultdict(list), {}
     for sample in marked:
-        recording, source = sample.recording, sample.source()
+        recording, source = (
+            sample.recording,
+            labels.attach(sample.source(), sample.recording, frozen),
+        )
         if uses[source.name] > 1:
             source = replace(source, name=f"{source.name} (recording {recording.pk})")
         facts = dict(sample.facts)
@@ -56,7 +61,11 @@ def exhibits_of(marked: Sequence[Sample]) -> Exhibits:
 
 
 def run_exhibits(comparison: Comparison) -> Exhibits:
-    return exhibits_of(list(comparison.samples.select_related("recording")))
+    return exhibits_of(list(comparison.samples.select_related("recording")), comparison.labels)
+
+
+def run_members(comparison: Comparison) -> list[Member]:
+    return labels.members(comparison.population, comparison.labels)
 
 
 def missing(case: Case) -> list[tuple[str, str]]:
@@ -113,13 +122,16 @@ def start_comparison(
         declared=exhibits.declared,
         exhibit_recipes=choosing.recipes_for(population, exhibits.sources) if simulate else {},
     )
+    labelled = any(SYSTEMS[name].needs_labels for name in systems if name in SYSTEMS)
+    unused = () if labelled else ("transcripts", "tokens")
     number = case.comparisons.count() + 1
     comparison = case.comparisons.create(
         number=number,
         propositions=propositions,
         population=population,
         settings=settings.as_json(),
-        inputs=staleness.inputs(case),
+        inputs={k: v for k, v in staleness.inputs(case).items() if k not in unused},
+        labels=labels.freeze(marked, population, with_tokens=True) if labelled else {},
         job=enqueue("compare", "Run a comparison", actor=actor, queue=Job.Queue.LONG, case=case),
         created_by=actor,
     )
@@ -131,7 +143,9 @@ def start_comparison(
 
 def runs(case: Case) -> QuerySet[Comparison]:
     """Every run, oldest first, without the bulk of its result."""
-    return case.comparisons.select_related("job", "population", "created_by").defer("result")
+    return case.comparisons.select_related("job", "population", "created_by").defer(
+        "result", "labels"
+    )
 
 
 def open_runs(user: User, case: Case) -> QuerySet[Comparison]:

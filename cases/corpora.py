@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import IO, Any
 
@@ -10,12 +11,15 @@ from django.db.models import QuerySet
 
 from analysis import limits
 from analysis.errors import Refusal
+from analysis.labels.tiers import Tier
+from analysis.phonetics.segments import is_transcript
 from analysis.runtime import Progress, quiet
 from analysis.sources import Member
 from cases import access, audit, storage
 from cases.jobs.ledger import enqueue
 from cases.models.corpus import Corpus, CorpusEntry, Speaker
 from cases.models.job import Job
+from cases.models.markup import Markup
 from cases.models.recording import Recording
 from cases.models.user import User
 
@@ -47,17 +51,20 @@ def check(
     """A manifest's or folder tree's members, and a preview with every problem found."""
     from analysis.audio.decode import probe
     from analysis.manifest import read_manifest
+    from analysis.phonetics.annotation import sidecar_tiers
 
     progress("Reading the list of recordings", 0)
     manifest = read_manifest(path, confine_to=confine_to)
     problems = [f"Row {p.line}: {p.text}" if p.line else p.text for p in manifest.problems]
+    members = list(manifest.members)
     for index, member in enumerate(manifest.members):
-        progress("Checking the audio", index / len(manifest.members))
+        progress("Checking the audio", index / len(members))
         try:
             probe(member.source.path, member.source.name)
+            source = replace(member.source, tiers=sidecar_tiers(member.source.path))
+            members[index] = replace(member, source=source)
         except Refusal as refusal:
             problems.append(str(refusal))
-    members = list(manifest.members)
     return members, census(members) | {
         "problems": problems[:SHOWN_PROBLEMS],
         "problem_count": len(problems),
@@ -108,8 +115,27 @@ def register(actor: User | None, corpus: Corpus, members: Sequence[Member]) -> N
         )
         for member, recording in zip(members, recordings, strict=True)
     )
+    Markup.objects.bulk_create(
+        _markup(recording, member.source.tiers)
+        for member, recording in zip(members, recordings, strict=True)
+        if member.source.tiers
+    )
     sentence = f"imported corpus {corpus.pk}: {len(members)} recordings of {len(codes)} speakers"
     audit.record(actor, "corpus.import", sentence, changes={"name": (None, corpus.name)})
+
+
+def _markup(recording: Recording, tiers: Sequence[Tier]) -> Markup:
+    """A label file beside a reference recording becomes its mark-up."""
+    stored = [
+        {
+            "name": tier.name,
+            "kind": Markup.Kind.TRANSCRIPT if is_transcript(tier) else Markup.Kind.NOTE,
+            "items": [[item.start_s, item.end_s, item.text] for item in tier.items],
+        }
+        for tier in tiers
+    ]
+    summary = "Imported with the corpus"
+    return Markup(recording=recording, revision=1, version=1, tiers=stored, summary=summary)
 
 
 def import_path(

@@ -28,7 +28,7 @@ def annotated(source: Source, cache: FeatureCache) -> Source:
     tiers = source.tiers or sidecar_tiers(source.path)
     utterances = utterances_from_tiers(tiers, source.spans)
     if utterances and not segments_from_tiers(tiers, source.spans).phones:
-        whole = replace(source, spans=())
+        whole = replace(source, channel=source.channel or 0, spans=())
         key = ["alignment", VERSION, utterances]
         stored = cache.get(whole, key, lambda: _aligned(whole, utterances))
         added = [Tier(name, tuple(Item(*row) for row in rows)) for name, rows in _load(stored)]

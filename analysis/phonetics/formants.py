@@ -104,6 +104,7 @@ class Analyser:
 
     emphasised: np.ndarray
     bandwidth_hz: float
+    window_s: float = WINDOW_S
 
     @classmethod
     def of(cls, samples: np.ndarray, rate_hz: int, bandwidth_hz: float | None) -> "Analyser":
@@ -115,8 +116,11 @@ class Analyser:
         return cls(emphasised, bandwidth_hz)
 
     def spectra(self, times_s: np.ndarray) -> Iterator[np.ndarray]:
-        window = np.hamming(round(WINDOW_S * RATE_HZ)).astype(np.float32)
-        return power_spectra(self.emphasised, RATE_HZ, times_s, window, FFT_SIZE)
+        window = np.hamming(round(self.window_s * RATE_HZ)).astype(np.float32)
+        # A longer window takes a longer transform, thinned to the usual bins.
+        every = -(-len(window) // FFT_SIZE)
+        blocks = power_spectra(self.emphasised, RATE_HZ, times_s, window, every * FFT_SIZE)
+        return (power[:, ::every] for power in blocks)
 
     def analyse(self, times_s: np.ndarray, ceilings_hz: list[float]) -> np.ndarray:
         """`[ceilings, 2, frames, 4]`: frequencies, then bandwidths."""

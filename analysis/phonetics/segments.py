@@ -64,8 +64,8 @@ class Timeline:
     @property
     def stretches(self) -> list[Span]:
         """In joined time."""
-        edges_s = [min(edge_s, self.duration_s) for edge_s in self.offsets_s]
-        return [Span(a, b) for a, b in pairwise(edges_s) if b > a]
+        edges_s = [min(edge_s, self.duration_s) for edge_s in (*self.offsets_s, float("inf"))]
+        return [Span(a, b) for a, b in pairwise(edges_s) if b > a + 1e-3]
 
     def joined(self, start_s: float, end_s: float) -> Span | None:
         """None unless the whole of it lies in one stretch."""
@@ -132,6 +132,10 @@ def words_in(text: str) -> list[str]:
     """Lower case, without punctuation or a transcriber's remarks in brackets."""
     spoken = re.sub(r"\[[^\[\]]*\]|<[^<>]*>|\{[^{}]*\}|\([^()]*\)", " ", text.replace("’", "'"))
     return re.findall(r"[£$€]?\w+(?:(?:'|(?<=\d)[.,:](?=\d))\w+)*%?", spoken.lower())
+
+
+def is_transcript(tier: Tier) -> bool:
+    return bool(TRANSCRIPT_TIER.search(tier.name)) or _has_prose(tier)
 
 
 def _has_prose(tier: Tier) -> bool:

@@ -17,7 +17,8 @@ from analysis.spans import Span, total_s
 RATE_HZ = 8000
 BAND_EDGES_HZ = np.array([300, 600, 1000, 1500, 2200, 3400])
 MIN_INTERVALS = 8
-MIN_DIP_DB = 2.5
+MIN_DIP_DB = 1.8
+USUAL_AGILITY = 0.62
 NAMES = ("articulation_rate_per_s", "speaking_rate_per_s", "syllable_npvi", "voiced_percent")
 
 
@@ -30,6 +31,7 @@ class Timing:
     pauses_s: list[float]
     intervals_s: list[np.ndarray]
     voiced_s: float
+    agility: float
 
     @property
     def elapsed_s(self) -> float:
@@ -42,7 +44,8 @@ class Timing:
             return dict.fromkeys(NAMES)
         # A count would miss the syllables that fast speech runs together. Those make the longest
         # intervals, which are left out; the factor allows for the long syllables that go too.
-        rate = 0.85 / intervals_s[: round(0.8 * len(intervals_s))].mean()
+        rate = 0.87 / intervals_s[: round(0.8 * len(intervals_s))].mean()
+        rate *= (self.agility / USUAL_AGILITY) ** 0.45
         talking_s = total_s(self.phrases)
         values = (
             rate,
@@ -73,7 +76,7 @@ def timing(
     """`stretches` are the pieces that `samples` were joined from."""
     detected = inside(pitch.times_s, speech)
     if not detected.any():
-        return Timing([], [], [], 0.0)
+        return Timing([], [], [], 0.0, USUAL_AGILITY)
     power = _band_powers(samples, rate_hz, pitch.times_s)
     level_db = 10 * np.log10(power.sum(axis=1))
     loud_db, quiet_db = np.percentile(level_db[detected], 95), np.percentile(level_db, 5)
@@ -82,14 +85,31 @@ def timing(
     found, pauses_s = phrases(sounds, stretches)
 
     # Adding amplitudes rather than powers lets the weaker, higher formants mark a vowel too.
-    sonority_db = gaussian_filter1d(20 * np.log10(np.sqrt(power).sum(axis=1)), 0.8)
-    least_db = np.percentile(sonority_db[detected], 90) - 25
+    sonority_db = 20 * np.log10(np.sqrt(power).sum(axis=1))
+    sonority_db += 6 * uniform_filter1d(pitch.voiced.astype(float), 3)
+    sonority_db = gaussian_filter1d(sonority_db, 1.25)
+    least_db = np.percentile(sonority_db[detected], 90) - 28
     peaks, _ = find_peaks(sonority_db, height=least_db, prominence=MIN_DIP_DB, distance=6)
     nuclei_s = peaks[uniform_filter1d(pitch.voiced.astype(float), 5)[peaks] > 0.3] * STEP_S
     bounds = np.searchsorted(nuclei_s, np.reshape(found, (-1, 2)))
     intervals_s = [np.diff(nuclei_s[first:last]) for first, last in bounds]
-    voiced_s = STEP_S * float((pitch.voiced & inside(pitch.times_s, found)).sum())
-    return Timing(found, pauses_s, intervals_s, voiced_s)
+    talking = inside(pitch.times_s, found)
+    voiced_s = STEP_S * float((pitch.voiced & talking).sum())
+    return Timing(found, pauses_s, intervals_s, voiced_s, _agility(power, talking))
+
+
+def _agility(power: np.ndarray, talking: np.ndarray) -> float:
+    """How far the spectrum's shape moves in 40 ms, as a share of how far it moves in 250 ms.
+
+    It rises with the tempo even where no dip parts two syllables (Morgan and Fosler-Lussier, 1998,
+    likewise combine a count of peaks with a spectral measure).
+    """
+    if np.count_nonzero(talking[25:] & talking[:-25]) < 25:
+        return USUAL_AGILITY
+    shape = np.log(power + 0.003 * np.percentile(power[talking], 90, axis=0))
+    shape -= shape.mean(axis=1, keepdims=True)
+    near, far = (np.abs(shape[n:] - shape[:-n])[talking[n:] & talking[:-n]].mean() for n in (4, 25))
+    return float(near / (far + 1e-9))
 
 
 def _band_powers(samples: np.ndarray, rate_hz: int, times_s: np.ndarray) -> np.ndarray:

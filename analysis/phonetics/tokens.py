@@ -4,7 +4,7 @@ import json
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 
@@ -19,6 +19,7 @@ REVIEW_TIER = "token review"
 COSINES = np.cos(np.pi * np.outer(np.arange(3), (np.arange(len(POINTS)) + 0.5) / len(POINTS)))
 DCT = COSINES / (COSINES**2).sum(axis=1, keepdims=True)
 
+Track = list[list[float | None]]
 Kind = Literal["vowel", "filled_pause"]
 State = Literal["measured", "remeasured", "corrected", "rejected"]
 
@@ -33,7 +34,7 @@ class Token:
     start_s: float
     end_s: float
     ceiling_hz: float
-    track_hz: list[list[float | None]]
+    track_hz: Track
     state: State = "measured"
 
     @property
@@ -54,7 +55,7 @@ class Token:
         return self.hz @ DCT.T
 
 
-def as_track(hz: np.ndarray) -> list[list[float | None]]:
+def as_track(hz: np.ndarray) -> Track:
     """From `[points, formants]` to what a token stores."""
     rows = hz[:, : len(FORMANTS)].T.tolist()
     return [[round(value) if np.isfinite(value) else None for value in row] for row in rows]
@@ -69,7 +70,7 @@ def by_category(tokens: Iterable[Token], kind: Kind) -> dict[str, list[Token]]:
     return dict(groups)
 
 
-def review_item(span: Span, state: State, ceiling_hz: float, track_hz: list[Any]) -> Item:
+def review_item(span: Span, state: str, ceiling_hz: float, track_hz: Track) -> Item:
     """A decision as a label, so that it travels with the recording's other tiers."""
     return Item(*span, json.dumps({"state": state, "ceiling_hz": ceiling_hz, "track_hz": track_hz}))
 

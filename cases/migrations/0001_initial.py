@@ -110,6 +110,7 @@ class Migration(migrations.Migration):
                 ("number", models.PositiveIntegerField()),
                 ("settings", models.JSONField()),
                 ("inputs", models.JSONField()),
+                ("labels", models.JSONField(default=dict)),
                 ("result", models.JSONField(null=True)),
                 ("summary", models.JSONField(default=list)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
@@ -524,6 +525,26 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Measurement",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.PositiveIntegerField()),
+                ("settings", models.JSONField()),
+                ("inputs", models.JSONField()),
+                ("labels", models.JSONField()),
+                ("result", models.JSONField(null=True)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+            ],
+            options={
+                "ordering": ["id"],
+            },
+        ),
+        migrations.CreateModel(
             name="Opinion",
             fields=[
                 (
@@ -587,6 +608,28 @@ class Migration(migrations.Migration):
                 ("speaker_count", models.PositiveIntegerField()),
                 ("recording_count", models.PositiveIntegerField()),
                 ("sha256", models.CharField(max_length=64)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+            ],
+            options={
+                "ordering": ["id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="PopulationTable",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=200)),
+                ("origin", models.TextField()),
+                ("criteria", models.JSONField(default=list)),
+                ("filename", models.CharField(max_length=255)),
+                ("sha256", cases.storage.StoredFileField(db_index=True, max_length=64)),
+                ("result", models.JSONField(null=True)),
+                ("in_use", models.BooleanField(default=False)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
             ],
             options={
@@ -985,6 +1028,40 @@ class Migration(migrations.Migration):
             ],
             options={
                 "ordering": ["start_s", "id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="TokenReview",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("channel", models.PositiveSmallIntegerField()),
+                ("start_s", models.FloatField()),
+                ("end_s", models.FloatField()),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("measured", "Restored"),
+                            ("remeasured", "Measured again"),
+                            ("corrected", "Corrected"),
+                            ("rejected", "Rejected"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("ceiling_hz", models.FloatField()),
+                ("window_ms", models.FloatField()),
+                ("track_hz", models.JSONField()),
+                ("reason", models.TextField()),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+            ],
+            options={
+                "ordering": ["id"],
             },
         ),
         migrations.CreateModel(
@@ -1711,6 +1788,34 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="measurement",
+            name="case",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="measurements",
+                to="cases.case",
+            ),
+        ),
+        migrations.AddField(
+            model_name="measurement",
+            name="created_by",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
+            ),
+        ),
+        migrations.AddField(
+            model_name="measurement",
+            name="job",
+            field=models.OneToOneField(
+                on_delete=django.db.models.deletion.RESTRICT,
+                related_name="measurement",
+                to="cases.job",
+            ),
+        ),
+        migrations.AddField(
             model_name="opinion",
             name="case",
             field=models.OneToOneField(
@@ -1756,6 +1861,16 @@ class Migration(migrations.Migration):
             field=models.ManyToManyField(related_name="+", to="cases.corpusentry"),
         ),
         migrations.AddField(
+            model_name="measurement",
+            name="population",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.RESTRICT,
+                related_name="+",
+                to="cases.population",
+            ),
+        ),
+        migrations.AddField(
             model_name="exploration",
             name="population",
             field=models.ForeignKey(
@@ -1782,6 +1897,34 @@ class Migration(migrations.Migration):
                 on_delete=django.db.models.deletion.RESTRICT,
                 related_name="comparisons",
                 to="cases.population",
+            ),
+        ),
+        migrations.AddField(
+            model_name="populationtable",
+            name="case",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="population_tables",
+                to="cases.case",
+            ),
+        ),
+        migrations.AddField(
+            model_name="populationtable",
+            name="created_by",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
+            ),
+        ),
+        migrations.AddField(
+            model_name="populationtable",
+            name="job",
+            field=models.OneToOneField(
+                on_delete=django.db.models.deletion.RESTRICT,
+                related_name="population_table",
+                to="cases.job",
             ),
         ),
         migrations.AddField(
@@ -2057,6 +2200,11 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="measurement",
+            name="samples",
+            field=models.ManyToManyField(related_name="+", to="cases.sample"),
+        ),
+        migrations.AddField(
             model_name="lineup",
             name="suspect",
             field=models.ForeignKey(
@@ -2268,6 +2416,25 @@ class Migration(migrations.Migration):
                 to="cases.assessment",
             ),
         ),
+        migrations.AddField(
+            model_name="tokenreview",
+            name="created_by",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
+            ),
+        ),
+        migrations.AddField(
+            model_name="tokenreview",
+            name="recording",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="token_reviews",
+                to="cases.recording",
+            ),
+        ),
         migrations.AddConstraint(
             model_name="worker",
             constraint=models.UniqueConstraint(fields=("name", "queue"), name="one_heartbeat"),
@@ -2316,6 +2483,12 @@ class Migration(migrations.Migration):
             model_name="sample",
             constraint=models.UniqueConstraint(
                 fields=("recording", "revision"), name="one_sample_revision"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="measurement",
+            constraint=models.UniqueConstraint(
+                fields=("case", "number"), name="one_measurement_number"
             ),
         ),
         migrations.AddConstraint(

@@ -19,6 +19,8 @@ class Comparison(models.Model):
     settings = models.JSONField()
     # `cases.staleness.inputs` when the run was asked for.
     inputs = models.JSONField()
+    # The labels, token reviews and counts that its systems used: `cases.acoustics.labels.freeze`.
+    labels = models.JSONField(default=dict)
     job = models.OneToOneField(Job, models.RESTRICT, related_name="comparison")
     # `analysis.comparison.results.Comparison` as JSON, and its headlines.
     result = models.JSONField(null=True)

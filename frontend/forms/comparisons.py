@@ -25,7 +25,10 @@ class RunForm(forms.Form):
         choices=[(name, system.title) for name, system in SYSTEMS.items()],
         required=False,
         widget=forms.CheckboxSelectMultiple,
-        help_text="With none ticked, every default system that can run is used.",
+        initial=[name for name, system in SYSTEMS.items() if system.default],
+        help_text="Each gets its own validated likelihood ratio, and they are fused. Tokens and "
+        "counts need transcripts or listening forms for the exhibits and for the population; a "
+        "system without the data is left out, and the result says so.",
     )
     pooling_assumption = forms.CharField(
         label="Reason to pool the questioned recordings",

@@ -1,4 +1,4 @@
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from analysis.comparison.compare import compare
 from analysis.comparison.settings import Settings
@@ -12,11 +12,12 @@ def run(work: Work) -> None:
     exhibits = comparisons.run_exhibits(comparison)
     settings, runtime = Settings.from_json(comparison.settings), work.runtime()
     library.stock(settings.exhibit_recipes.values(), exhibits.sources, runtime.cache)
-    members = comparison.population.members()
+    members = comparisons.run_members(comparison)
     result = asdict(compare(exhibits.questioned, exhibits.known, members, settings, runtime))
     with work.commit():
         recipes = result["provenance"]["settings"]["exhibit_recipes"]
-        choosing.show_used(comparison.population, exhibits.sources, recipes)
+        plain = [replace(source, tiers=()) for source in exhibits.sources]
+        choosing.show_used(comparison.population, plain, recipes)
         comparison.result, comparison.summary = result, comparisons.summarise(result)
         comparison.save(update_fields=["result", "summary"])
         audit.record(
