@@ -129,7 +129,9 @@ def _counted(
 ) -> Counted:
     counts = [o.counts[variable.key].get(variant, 0) for o in occasions if variable.key in o.counts]
     found = estimate(variable, variant, occasions)
-    place = share(spread.as_far_out(found.value), len(spread.values)) if found and spread else None
+    place = None
+    if found and spread:
+        place = share(spread.as_far_out(found.low, found.high), len(spread.values))
     return Counted(sum(counts) if counts else None, found, place)
 
 

@@ -25,8 +25,12 @@ class Spread:
     median: float
     upper_quartile: float
 
-    def as_far_out(self, value: float) -> int:
-        """How many speakers lie at this value or beyond it, on its side of the median."""
+    def as_far_out(self, low: float, high: float) -> int:
+        """How many speakers lie as far from the median as this interval does, on its side.
+
+        Going by the interval's nearer end keeps a handful of tokens from looking rare.
+        """
+        value = min(max(self.median, low), high)
         return min(sum(v <= value for v in self.values), sum(v >= value for v in self.values))
 
 

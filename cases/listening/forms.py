@@ -161,7 +161,7 @@ def speech_s(form: Assessment) -> float | None:
 
 def counts_of(form: Assessment) -> Counts:
     code = form.speaker.code if form.speaker else ""
-    if not form.draft:
+    if form.locked:
         return Counts(code, form.session, form.recording_id, form.speech_s, form.counts)
     counts: dict[str, dict[str, int]] = {key: {} for key in form.examined}
     for (variable, variant), n in Counter(form.tokens.values_list("variable", "variant")).items():

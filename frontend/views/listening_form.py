@@ -36,7 +36,7 @@ def form_page(request: Request, assessment_id: int) -> HttpResponse:
         "case": form.case,
         "recording": recording,
         "own": own,
-        "speech_s": speech_s,
+        "speech_s": speech_s and int(speech_s),
         "short": speech_s is not None and speech_s < vpa.SPEECH_NEEDED_S,
         "needed_s": vpa.SPEECH_NEEDED_S,
         "groups": [

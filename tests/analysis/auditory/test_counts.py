@@ -52,6 +52,8 @@ def test_speakers_with_few_tokens_stay_out_of_the_population():
     assert dropped.population.median == pytest.approx(0.2)
     assert (dropped.questioned.in_population.count, dropped.questioned.in_population.base) == (1, 5)
     assert dropped.apart
+    (table,) = compare_variables(ENGLISH, [occasion(h={"dropped": 1})], [], population)
+    assert table.rows[1].questioned.in_population.count == 2
 
 
 def test_an_unrated_reference_speaker_is_not_taken_for_neutral():

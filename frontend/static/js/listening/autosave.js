@@ -72,7 +72,7 @@ function saveField(field) {
   );
 }
 
-async function allSaved() {
+export async function allSaved() {
   const before = refusals;
   [...typing.keys()].forEach(saveField);
   while (waiting) await queue;

@@ -16,6 +16,8 @@ function showPanel() {
 
 addEventListener("hashchange", showPanel);
 showPanel();
+// After a mouse click on a tab, Space should play the sound.
+document.querySelector(".tabs").addEventListener("click", ({ target, detail }) => detail && target.blur());
 
 document.addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;

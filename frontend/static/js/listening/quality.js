@@ -2,7 +2,7 @@
 import { save } from "./autosave.js";
 import { selectedStretch, stretchOf } from "./viewer.js";
 
-const rows = [...document.querySelectorAll("[data-setting]")];
+const rows = [...document.querySelectorAll("[data-rated]")];
 const needed = rows.filter((row) => !("optional" in row.dataset));
 const degreeOf = (row) => row.querySelector("[aria-pressed=true]")?.dataset.degree;
 let current;
@@ -31,12 +31,12 @@ function show(row, degree) {
 async function rate(row, degree) {
   const before = degreeOf(row);
   show(row, degree);
-  if (!(await save({ action: "degree", key: row.dataset.setting, value: degree }))) show(row, before);
+  if (!(await save({ action: "degree", key: row.dataset.rated, value: degree }))) show(row, before);
 }
 
 function addExample() {
   const stretch = selectedStretch();
-  if (stretch) save({ action: "example", key: current.dataset.setting, ...stretch });
+  if (stretch) save({ action: "example", key: current.dataset.rated, ...stretch });
 }
 
 function openNote() {
@@ -67,7 +67,7 @@ function clicked(row, event) {
   else if ("example" in button.dataset) addExample();
   else if ("note" in button.dataset) openNote();
   else if ("removeExample" in button.dataset) {
-    save({ action: "remove_example", key: row.dataset.setting, ...stretchOf(button.parentElement) });
+    save({ action: "remove_example", key: row.dataset.rated, ...stretchOf(button.parentElement) });
   }
 }
 

@@ -1,5 +1,5 @@
 // Entering tokens: a selected stretch or a candidate from the transcript, then one key.
-import { complain, save } from "./autosave.js";
+import { allSaved, complain, save } from "./autosave.js";
 import { selectedStretch, stretchOf, viewer, viewerReady } from "./viewer.js";
 
 const SAME_TIME_S = 0.002;
@@ -66,6 +66,7 @@ function record(variant) {
 }
 
 async function undo() {
+  await allSaved();
   if (!undoEntry) return;
   const entry = undoEntry;
   undoEntry = null;

@@ -9,6 +9,6 @@ export const stretchOf = ({ dataset }) => ({ start_s: Number(dataset.start), end
 export function selectedStretch() {
   const { start_s, end_s } = viewer.selection ?? {};
   if (end_s > start_s) return { start_s, end_s };
-  complain("Select a stretch of the recording first: drag across it, or press I and O as it plays.");
+  complain("Select a stretch of the recording first: drag across it, or press [ and ] as it plays.");
   return null;
 }
