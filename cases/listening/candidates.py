@@ -8,6 +8,7 @@ from analysis.auditory.search import Hit, search
 from analysis.auditory.variables import Variable
 from analysis.spans import Span
 from cases import samples
+from cases.acoustics import measuring
 from cases.listening import forms
 from cases.markup.revisions import tiers_of
 from cases.models.listening import Assessment
@@ -25,12 +26,16 @@ class Found:
 
 
 def find(form: Assessment, variable: Variable, words: str) -> Found:
-    """Within the speaker's marked stretches: the interviewer's words are not tokens."""
+    """From the alignment if there is one, or else the transcript's words. Only within the
+    speaker's marked stretches: the interviewer's words are not tokens."""
     recording = forms.recording_of(form)
+    aligned = [] if words.strip() else measuring.candidates(recording, form.channel)
+    if own := [Hit(c.start_s, c.end_s, c.word) for c in aligned if c.variable == variable.key]:
+        return Found(own[:SHOWN], len(own), transcribed=True)
     worded = [tier for tier in tiers_of(recording, "note") if _WORDS.search(tier.name)]
     tiers = tiers_of(recording, "transcript") + worded
     items = (item for tier in tiers for item in tier.items)
-    hits = _without_repeats(list(search(items, words or variable.search)))
+    hits = _without_repeats(list(search(items, words.strip() or variable.search)))
     sample = samples.current_sample(recording)
     if sample and (stretches := sample.spans):
         hits = [hit for hit in hits if _within(hit, stretches)]

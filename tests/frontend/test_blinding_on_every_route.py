@@ -20,10 +20,12 @@ from cases import (
     disguises,
     explorations,
     imported_scores,
+    populations,
     samples,
     searches,
     tokens,
 )
+from cases.acoustics import measuring
 from cases.conditions import choosing
 from cases.disclosure import exporting
 from cases.lineups import building
@@ -37,21 +39,23 @@ from tests.fixtures.listening import blind, described, judged, second_rater, upl
 KNOWN = ["suspect-interview", "Suspectname", "wordsofthesuspect", "suspectstyle", "suspectaccent"]
 RESULT = ["7.3319", "−7.33", "extremely strong support for the different"]
 OTHER_RATER = ["colleagueaccent", "colleaguereasons"]
-LAB_WIDE = {"case", "corpus", "job", "population", "ratingtable", "speaker", "user"}
+# Their pages may answer, as long as they leave out what is hidden.
+SHARED = {"case", "corpus", "importedvalidation", "job", "measurement", "population"}
+SHARED |= {"ratingtable", "speaker", "user"}
 WITH_RESULTS = {
     "bundle",
     "comparison",
     "disputedrun",
-    "importedvalidation",
     "reportversion",
     "search",
 }
-# Only POST routes name these.
-UNMADE = {"apitoken", "savedrecipe", "sitting"}
+# Only POST routes name these, or they hold nothing of the case's voices.
+UNMADE = {"apitoken", "populationtable", "savedrecipe", "sitting"}
 WORDS = {
     "channel": [1],
     "index": [0],
-    "number": [1],
+    "kind": ["distribution"],
+    "name": ["f0", "all"],
     "plot": ["tippett"],
     "sheet": ["ratings", "tokens", "counts", "profiles"],
 }
@@ -95,13 +99,13 @@ def is_open(row, user, *, known_open):
         return row.rater == user
     if name == "recording":
         return known_open or row.role == "questioned"
-    return name in LAB_WIDE or (known_open and name not in WITH_RESULTS)
+    return name in SHARED or (known_open and name not in WITH_RESULTS)
 
 
 @pytest.fixture
-def worked_case(case, questioned, population, voice_files, tmp_path):
+def worked_case(case, questioned, corpus, voice_files, tmp_path):
     """A colleague has done everything to the case, with tell-tale words in all that is secret."""
-    colleague, corpus = second_rater(case, "colleague"), population.corpus
+    colleague = second_rater(case, "colleague")
     path = tmp_path / "suspect-interview.wav"
     path.write_bytes(voice_files["known"].read_bytes())
     facts = {"speaker": "Suspectname", "facts": {"style": "suspectstyle"}}
@@ -114,6 +118,8 @@ def worked_case(case, questioned, population, voice_files, tmp_path):
     judged(colleague, questioned, "Suspectname", similarity="colleaguereasons")
     uploaded(corpus, "speaker,nasal\nnobody,1\n")
 
+    measuring.start_measurement(colleague, case)
+    population = populations.freeze(colleague, case, corpus, name="Men", rationale="A man")
     run = comparisons.start_comparison(colleague, case, population, systems=["f0"], simulate=False)
     run_jobs()
     run.refresh_from_db()
@@ -159,7 +165,9 @@ def leaks(visitor, urls, words, *, known_open=False):
         reply, text = visitor.get(url)
         found += [f"{url} shows {word}" for word in words if word in text]
         secret = not all(is_open(row, visitor.user, known_open=known_open) for row in rows)
-        if reply.status_code == 500 or (secret and reply.status_code not in (403, 405)):
+        # Two rows that do not belong together are not found.
+        refusals = (403, 405, 404) if len(rows) > 1 else (403, 405)
+        if reply.status_code == 500 or (secret and reply.status_code not in refusals):
             found.append(f"{url} answers {reply.status_code}")
         elif not known_open and "?" in url and reply.get("Content-Type", "").startswith("audio"):
             found.append(f"{url} plays")

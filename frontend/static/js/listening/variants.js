@@ -1,8 +1,11 @@
 // Entering tokens: a selected stretch or a candidate from the transcript, then one key.
+import * as player from "../viewer/player.js";
 import { allSaved, complain, save } from "./autosave.js";
 import { selectedStretch, stretchOf, viewer, viewerReady } from "./viewer.js";
 
 const SAME_TIME_S = 0.002;
+// A single consonant cannot be judged without the sounds around it.
+const CONTEXT_S = 0.15;
 const LONGEST_WORD_COUNT = 3;
 const panel = document.querySelector("[data-panel=variants]");
 const [chooser, word, query, undoButton] = ["variable", "word", "words", "undo"].map((id) => document.getElementById(id));
@@ -34,6 +37,13 @@ function showVariable() {
   query.dispatchEvent(new Event("variable"));
 }
 
+function playInContext() {
+  const { start_s, end_s } = viewer.selection;
+  const margin_s = end_s - start_s < 2 * CONTEXT_S ? CONTEXT_S : 0;
+  const stretch = { start_s: Math.max(0, start_s - margin_s), end_s: Math.min(viewer.duration_s, end_s + margin_s) };
+  player.play({ recording: viewer.recording, channel: viewer.channel, ...stretch, owner: viewer });
+}
+
 async function goTo(hit) {
   currentHit()?.removeAttribute("aria-current");
   if (!hit) return;
@@ -41,8 +51,7 @@ async function goTo(hit) {
   hit.scrollIntoView({ block: "nearest" });
   await viewerReady;
   viewer.select(...Object.values(stretchOf(hit)));
-  viewer.reveal();
-  viewer.play();
+  playInContext();
   word.value = hit.dataset.word;
 }
 
