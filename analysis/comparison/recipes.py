@@ -10,6 +10,7 @@ import numpy as np
 from analysis.cache import Arrays, digest
 from analysis.comparison.settings import Settings
 from analysis.conditions import estimation, simulation
+from analysis.conditions.excerpts import evenly
 from analysis.conditions.fairness import check_simulation
 from analysis.conditions.recipe import Recipe
 from analysis.errors import Caveat, Refusal
@@ -17,6 +18,7 @@ from analysis.runtime import Runtime
 from analysis.sources import Member, Side, Source
 
 MOST_CHECKED = 5
+NEAR_DB = 1.5
 
 
 class Choice(NamedTuple):
@@ -27,7 +29,7 @@ class Choice(NamedTuple):
 
 @dataclass(frozen=True)
 class Recipes:
-    """An estimate is kept with the questioned recording, and serves again for a later exhibit
+    """An estimate is kept with the questioned recording, and serves again for a later known one
     that passes the condition check against it. So suspects recorded alike meet one validated
     system, and the second costs seconds.
 
@@ -52,10 +54,10 @@ class Recipes:
         own = digest(sorted([each.sha256, each.channel or 0, each.spans] for each in exhibits))
         earlier = self._earlier(side)
         for owner, recipe in sorted(earlier, key=lambda entry: entry[0] != own):
-            if self._stocked(recipe):
-                caveats = self._unlike(side, exhibits, recipe, plain)
-                if owner == own or not caveats:
-                    return Choice(recipe, "estimated" if owner == own else "reused", caveats)
+            if owner == own and self._stocked(recipe):
+                return Choice(recipe, "estimated", self._unlike(side, exhibits, recipe, plain))
+            if side == "known" and self._stocked(recipe) and self._suits(exhibits, recipe, plain):
+                return Choice(recipe, "reused", [])
         recipe = estimation.propose(exhibits, plain, self.runtime)
         entry = {"json": np.array(json.dumps([own, recipe.as_json()]))}
         if self.questioned:
@@ -65,10 +67,18 @@ class Recipes:
     def _unlike(
         self, side: Side, exhibits: Sequence[Source], recipe: Recipe, plain: Sequence[Source]
     ) -> list[Caveat]:
-        if len(exhibits) > MOST_CHECKED:
-            return []
-        checks = [check_simulation(each, recipe, plain, self.runtime, side) for each in exhibits]
+        checked = evenly(exhibits, MOST_CHECKED)
+        checks = [check_simulation(each, recipe, plain, self.runtime, side) for each in checked]
         return [caveat for check in checks for caveat in check.caveats]
+
+    def _suits(self, known: Sequence[Source], recipe: Recipe, plain: Sequence[Source]) -> bool:
+        """The check only guards against a gross mismatch, so the noise must lie close as well."""
+        for exhibit in known:
+            check = check_simulation(exhibit, recipe, plain, self.runtime, "known")
+            snr = next(each for each in check.measures if each.name == "Signal-to-noise ratio")
+            if check.caveats or not snr.low - NEAR_DB <= snr.exhibit <= snr.high + NEAR_DB:
+                return False
+        return True
 
     def _stocked(self, recipe: Recipe) -> bool:
         """False once the exhibit that its noise was lifted from has been disposed of."""

@@ -1,6 +1,6 @@
-"""Mel-frequency and linear-prediction cepstra, and feature warping.
+"""Mel-frequency and linear-prediction cepstra.
 
-Davis and Mermelstein (1980); Atal (1974); Pelecanos and Sridharan (2001).
+Davis and Mermelstein (1980); Atal (1974); Lim (1979).
 """
 
 import numpy as np
@@ -9,6 +9,7 @@ from analysis.features.spectra import frames, mel_filters, power_spectra
 
 PRE_EMPHASIS = 0.97
 POWER_FLOOR = 1e-12
+ROOT = 0.15
 
 
 def spectrogram(samples: np.ndarray, rate_hz: int, *, frame_s: float = 0.02) -> np.ndarray:
@@ -33,6 +34,20 @@ def mfcc(
 
     bank = mel_filters(filters, 2 * (power.shape[1] - 1), rate_hz, *band_hz)
     return dct(np.log(power @ bank + POWER_FLOOR), norm="ortho")[:, 1 : count + 1]
+
+
+def root_mfcc(
+    power: np.ndarray, rate_hz: int, *, count: int, filters: int, band_hz: tuple[float, float]
+) -> np.ndarray:
+    """Coefficients 0 to `count`, with a root in place of the logarithm, so that the valleys,
+    which noise fills, count for less. Each filter's mean is divided out, and the channel with it.
+    """
+    from scipy.fft import dct
+
+    bank = mel_filters(filters, 2 * (power.shape[1] - 1), rate_hz, *band_hz)
+    energies = power @ bank
+    energies /= energies.mean(0) + POWER_FLOOR
+    return dct(energies**ROOT / ROOT, norm="ortho")[:, : count + 1]
 
 
 def lpcc(
@@ -78,13 +93,3 @@ def deltas(cepstra: np.ndarray, *, reach: int = 2) -> np.ndarray:
     padded = np.pad(cepstra, ((reach, reach), (0, 0)), mode="edge")
     windows = np.lib.stride_tricks.sliding_window_view(padded, len(offsets), axis=0)
     return windows @ (offsets / (offsets @ offsets))
-
-
-def warp(cepstra: np.ndarray) -> np.ndarray:
-    """Each coefficient mapped, by its rank in the recording, onto a standard normal."""
-    from scipy.special import ndtri
-
-    quantiles = ndtri((np.arange(len(cepstra)) + 0.5) / len(cepstra)).astype(np.float32)
-    warped = np.empty(cepstra.shape, np.float32)
-    np.put_along_axis(warped, cepstra.argsort(0), quantiles[:, None], 0)
-    return warped

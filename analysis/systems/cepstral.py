@@ -10,7 +10,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from analysis.cache import Arrays
-from analysis.features.cepstra import deltas, lpcc, mfcc, spectrogram
+from analysis.features.cepstra import lpcc, root_mfcc, spectrogram
 from analysis.features.mixture import Mixture, fit_mixture
 from analysis.systems.backends import whitened_cosine
 from analysis.systems.base import RATE_HZ, Scorer, Speech, System, Training
@@ -18,15 +18,20 @@ from analysis.systems.base import RATE_HZ, Scorer, Speech, System, Training
 COMPONENTS = 64
 BACKGROUND_FRAMES = 40_000
 ANALYSIS_HZ = 8000
+# Wider than a telephone's passband: its slopes still carry some of the voice.
+BAND_HZ = (100, 3800)
+QUIET_SHARE = 0.15
 
 
 def speech_spectra(speech: Speech) -> np.ndarray:
     import soxr
 
-    return spectrogram(soxr.resample(speech.net, RATE_HZ, ANALYSIS_HZ), ANALYSIS_HZ, frame_s=0.032)
+    samples = soxr.resample(speech.net, RATE_HZ, ANALYSIS_HZ)
+    return spectrogram(samples / (samples.std() + 1e-9), ANALYSIS_HZ, frame_s=0.032)
 
 
 class Cepstral(System):
+    version = 2
     rotatable = True
 
     def cepstra(self, power: np.ndarray) -> np.ndarray:
@@ -34,8 +39,7 @@ class Cepstral(System):
 
     def extract(self, speech: Speech) -> Arrays:
         cepstra = self.cepstra(speech.shared(speech_spectra))
-        frames = np.c_[cepstra - cepstra.mean(0), deltas(cepstra)]
-        return {"frames": frames.astype(np.float16)}
+        return {"frames": (cepstra - cepstra.mean(0)).astype(np.float16)}
 
     def background(self, features: Sequence[Arrays]) -> Arrays:
         frames = np.vstack([each["frames"] for each in features]).astype(np.float32)
@@ -57,7 +61,7 @@ class Mfcc(Cepstral):
     )
 
     def cepstra(self, power: np.ndarray) -> np.ndarray:
-        return mfcc(power, ANALYSIS_HZ, count=24, filters=40, band_hz=(100, 3800))
+        return root_mfcc(power, ANALYSIS_HZ, count=24, filters=40, band_hz=BAND_HZ)
 
 
 class Lpcc(Cepstral):
@@ -69,4 +73,13 @@ class Lpcc(Cepstral):
     )
 
     def cepstra(self, power: np.ndarray) -> np.ndarray:
-        return lpcc(power, ANALYSIS_HZ, count=20, order=18, band_hz=(100, 3800))
+        """The long-term spectrum is divided out first, so that no pole is spent on the channel."""
+        from scipy.ndimage import uniform_filter1d
+
+        # From 300 to 3,400 Hz, which every channel passes.
+        levels = power[:, 10:109].sum(1)
+        loud = power[levels >= np.quantile(levels, QUIET_SHARE)]
+        even = loud / (uniform_filter1d(loud.mean(0), 9) + 1e-12)
+        return (
+            lpcc(even, ANALYSIS_HZ, count=24, order=20, band_hz=BAND_HZ) * np.arange(1, 25) ** 0.5
+        )

@@ -6,7 +6,7 @@ from scipy import signal
 
 from analysis.audio.decode import read
 from analysis.cache import FeatureCache
-from analysis.features.cepstra import deltas, lpcc, mfcc, spectrogram, warp
+from analysis.features.cepstra import deltas, lpcc, mfcc, root_mfcc, spectrogram
 from analysis.features.embedding import embed, filterbanks, load_model
 from analysis.features.mixture import fit_mixture
 from analysis.sources import Source
@@ -35,10 +35,13 @@ def test_deltas_are_slopes():
     assert deltas(3.0 * np.arange(10)[:, None])[2:-2] == pytest.approx(3)
 
 
-def test_warping_undoes_any_rising_distortion():
-    frames = noise(600).reshape(-1, 3)
-    assert np.array_equal(warp(frames), warp(np.exp(5 * frames)))
-    assert warp(frames).std(0) == pytest.approx(1, abs=0.01)
+def test_root_cepstra_ignore_a_fixed_channel():
+    power = spectrogram(noise(8000), 8000)
+    tilted = power * np.geomspace(1, 0.1, power.shape[1])
+    options = {"count": 12, "filters": 26, "band_hz": (100, 3800)}
+    assert root_mfcc(tilted, 8000, **options) == pytest.approx(
+        root_mfcc(power, 8000, **options), abs=0.1
+    )
 
 
 def test_a_mixture_finds_planted_clusters_and_adapts_by_map():
