@@ -30,6 +30,8 @@ def studio(request: Request, case_id: int) -> HttpResponse:
             copy = disguises.request_copy(request.user, sample, form.settings(), **given)
             return redirect("disguise_copy", copy.pk)
     copies = case.disguised_copies.select_related("sample__recording")
+    if blinding.hides_known(request.user, case):
+        copies = copies.filter(sample__recording__role=Recording.Role.QUESTIONED)
     context = {"case": case, "form": form, "copies": copies, "caveats": CAVEATS}
     return render(request, "disguise/studio.html", context)
 

@@ -40,14 +40,16 @@ def test_a_search_lists_leads_and_is_audited(client, analyst, case, corpus, synt
     assert {"search.run", "search.view", "search.export"} <= actions
 
 
-def test_an_import_is_checked_for_one_speaker_under_two_names(
+def test_a_corpus_is_checked_for_one_speaker_under_two_names(
     client, analyst, corpus, synthetic_manifest
 ):
     members = read_manifest(synthetic_manifest).checked()
     faulty = Corpus(name="Faulty", licence="Tests")
     corpora.register(None, faulty, [*members, replace(members[0], speaker="=twin")])
-    run_jobs()
     client.force_login(analyst)
+    assert "not been checked" in client.get(reverse("search_labels", args=[faulty.pk])).text
+    client.post(reverse("search_labels", args=[faulty.pk]))
+    run_jobs()
     assert "about who is speaking" in client.get(reverse("corpus", args=[faulty.pk])).text
     assert "The same audio twice" in client.get(reverse("search_labels", args=[faulty.pk])).text
     first = rows(client.get(reverse("search_labels_export", args=[faulty.pk])))[0]
@@ -113,6 +115,7 @@ def test_strangers_and_blinded_analysts_see_nothing(client, analyst, stranger, c
     case.save()
     client.force_login(analyst)
     assert {client.get(url).status_code for url in case_urls} == {403}
+    assert "known.wav" not in client.get(reverse("disguise", args=[case.pk])).text
     known = Exploration.objects.get().samples.get()
     sliders = {"sample": known.pk, "size": 1, "pitch": 1, "tilt_db_per_octave": 0, "roughness": 0}
     assert client.get(reverse("disguise_preview", args=[case.pk]), sliders).status_code == 400
