@@ -16,7 +16,7 @@ from analysis.errors import Refusal
 from cases import access, audit, blinding, recordings
 from cases.listening import exports, findings, forms, judgements, pairs, reveals
 from cases.models.case import Case
-from cases.models.listening import Assessment, Judgement
+from cases.models.listening import Assessment, Judgement, Token
 from cases.models.recording import Recording
 from frontend.forms.listening import EntryForm
 from frontend.http import Request
@@ -24,6 +24,7 @@ from frontend.views.listening import case_csv
 
 STRIP_WIDTH = 150
 PLAYED_TOKENS = 4
+CONTEXT_S = 0.15
 
 
 @dataclass(frozen=True)
@@ -133,7 +134,7 @@ def _variable(
                     "text": comparison.describe_count(variable, counted),
                     "alike": _alike(counted.in_population),
                     "examples": [
-                        (form, t.start_s, t.end_s, t.word)
+                        (form, *_in_context(t), t.word)
                         for form, t in tokens
                         if t.variant == row.variant
                     ][:PLAYED_TOKENS],
@@ -146,6 +147,12 @@ def _variable(
         for row in table.rows
     ]
     return {"table": table, "lines": lines, "view": judgement.features.get(table.feature, {})}
+
+
+def _in_context(token: Token) -> tuple[float, float]:
+    """A single consonant cannot be judged without the sounds around it."""
+    margin_s = CONTEXT_S if token.end_s - token.start_s < 2 * CONTEXT_S else 0
+    return max(token.start_s - margin_s, 0), token.end_s + margin_s
 
 
 def _strip(row: comparison.VariantRow, per_minute: bool) -> dict[str, Any]:

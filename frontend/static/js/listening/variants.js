@@ -14,13 +14,14 @@ const currentHit = () => panel.querySelector("[data-hit][aria-current]");
 const overlap = (a, b) => a.start_s < b.end_s && b.start_s < a.end_s;
 const same = (a, b) => Math.abs(a.start_s - b.start_s) < SAME_TIME_S && Math.abs(a.end_s - b.end_s) < SAME_TIME_S;
 const tokensOfVariable = () => all(`[data-tally="${chooser.value}"] [data-token]`);
+const tokenFor = (hit, tokens) => tokens.find((t) => t.dataset.word === hit.dataset.word && overlap(stretchOf(t), stretchOf(hit)));
 let undoEntry;
 
 async function showTokens() {
   if (chooser) {
     const tokens = tokensOfVariable();
     for (const hit of all("[data-hit]")) {
-      const token = tokens.find((t) => t.dataset.word === hit.dataset.word && overlap(stretchOf(t), stretchOf(hit)));
+      const token = tokenFor(hit, tokens);
       if (token) hit.dataset.done = token.dataset.heard;
       else delete hit.dataset.done;
     }
@@ -37,8 +38,9 @@ function showVariable() {
   query.dispatchEvent(new Event("variable"));
 }
 
-function playInContext() {
-  const { start_s, end_s } = viewer.selection;
+async function playInContext({ start_s, end_s }) {
+  await viewerReady;
+  viewer.select(start_s, end_s);
   const margin_s = end_s - start_s < 2 * CONTEXT_S ? CONTEXT_S : 0;
   const stretch = { start_s: Math.max(0, start_s - margin_s), end_s: Math.min(viewer.duration_s, end_s + margin_s) };
   player.play({ recording: viewer.recording, channel: viewer.channel, ...stretch, owner: viewer });
@@ -49,9 +51,7 @@ async function goTo(hit) {
   if (!hit) return;
   hit.ariaCurrent = "true";
   hit.scrollIntoView({ block: "nearest" });
-  await viewerReady;
-  viewer.select(...Object.values(stretchOf(hit)));
-  playInContext();
+  await playInContext(stretchOf(hit));
   word.value = hit.dataset.word;
 }
 
@@ -68,8 +68,10 @@ function record(variant) {
   if (hit && "utterance" in hit.dataset && same(stretch, stretchOf(hit))) {
     return complain(`The transcript times only this whole utterance. Select “${hit.dataset.word}” in it, then press the key.`);
   }
-  // The viewer snaps to samples, which must not turn a token that is heard again into a second one.
-  stretch = tokensOfVariable().map(stretchOf).find((old) => same(old, stretch)) ?? stretch;
+  // A token that is heard again is corrected, even if its candidate is timed a little differently.
+  const tokens = tokensOfVariable();
+  const again = hit && same(stretch, stretchOf(hit)) ? tokenFor(hit, tokens) : tokens.find((t) => same(stretchOf(t), stretch));
+  if (again) stretch = stretchOf(again);
   save({ action: "token", key: chooser.value, value: variant, word: word.value, ...stretch });
   if (hit && overlap(stretch, stretchOf(hit))) step(1);
 }
@@ -113,19 +115,20 @@ function clicked(event) {
     // Playing a token selects it, so the next key corrects its variant.
     const variable = token.closest("[data-tally]").dataset.tally;
     goTo(null);
-    if (variable === chooser.value || !panel.querySelector(`[data-variable="${variable}"]`)) return;
+    playInContext(stretchOf(token));
+    if (!chooser || variable === chooser.value || !panel.querySelector(`[data-variable="${variable}"]`)) return;
     chooser.value = variable;
     showVariable();
   }
 }
 
 showTokens();
+panel.addEventListener("click", clicked);
 if (chooser) {
   let byPointer = false;
   chooser.addEventListener("pointerdown", () => (byPointer = true));
   chooser.addEventListener("keydown", ({ key }) => (byPointer = key === "Enter"));
   chooser.addEventListener("change", () => (showVariable(), byPointer && chooser.blur()));
-  panel.addEventListener("click", clicked);
   panel.addEventListener("htmx:afterSwap", showTokens);
   panel.addEventListener("keydown", ({ key, target }) => {
     if (key === "Enter" && "other" in target.dataset && target.value.trim()) record(target.value);
