@@ -17,11 +17,9 @@ def power_db(
     copy: WorkingCopy, span: Span, columns: int, *, window_s: float, top_hz: float
 ) -> np.ndarray:
     """Shape (columns, ROWS), from 0 Hz up. `window_s` is Praat's effective window length."""
-    from scipy import fft
-
     length = max(8, round(2 * window_s * copy.rate_hz))
     window = np.exp(-48 * ((np.arange(length) + 0.5) / length - 0.5) ** 2) - np.exp(-12)
-    size = fft.next_fast_len(max(2 * length, round(0.5 * ROWS * copy.rate_hz / top_hz)), real=True)
+    size = 1 << max(length, round(0.5 * ROWS * copy.rate_hz / top_hz)).bit_length()
     bins = row_centres_hz(top_hz) * size / copy.rate_hz
     below = np.minimum(bins.astype(int), size // 2 - 1)
     share = bins - below
@@ -34,7 +32,7 @@ def power_db(
         index = batch[:, None] + np.arange(length)
         inside = index.clip(0, len(copy.stored) - 1)
         frames = copy.at(inside) * (index == inside) * window.astype(np.float32)
-        power = np.abs(fft.rfft(frames, size)[:, : below[-1] + 2]) ** 2
+        power = np.abs(np.fft.rfft(frames, size)[:, : below[-1] + 2]) ** 2
         rows.append((power[:, below] * (1 - share) + power[:, below + 1] * share) * (share <= 1))
     return 10 * np.log10(np.concatenate(rows).reshape(columns, each, ROWS).mean(axis=1) + 1e-30)
 
