@@ -104,7 +104,17 @@ def comparison(pair: Pair, judgement: Judgement) -> Sheet:
     rows: list[list[object]] = []
     for row in pair.settings:
         for voice, rated in (("questioned", row.questioned), ("known", row.known)):
-            own = [row.setting.title, "", voice, "degree", None, None, rated.degree, None, None]
+            own: list[object] = [
+                row.setting.title,
+                "",
+                voice,
+                "degree",
+                None,
+                None,
+                rated.degree,
+                None,
+                None,
+            ]
             rows.append([*own, *figures(rated.in_population), *judged(row.feature)])
     for table in pair.variables:
         unit = "per minute" if table.variable.per_minute else "share"

@@ -6,7 +6,7 @@ from typing import Any
 
 from django.db import transaction
 
-from analysis.auditory.variables import ENGLISH, Variable
+from analysis.auditory.variables import ENGLISH, GROUPS, Variable
 from analysis.errors import Refusal
 from analysis.tables import column_name
 from cases import access, audit
@@ -18,6 +18,14 @@ def all_variables() -> dict[str, Variable]:
     """Retired ones too, since old forms hold their tokens."""
     own = (Variable.from_dict(row.content) for row in LabVariable.objects.all())
     return {variable.key: variable for variable in (*ENGLISH, *own)}
+
+
+def in_order() -> list[Variable]:
+    """By language and group. A lab's own languages come first, being the ones that it works in."""
+    return sorted(
+        all_variables().values(),
+        key=lambda v: (v.language == "English", v.language, GROUPS.index(v.group)),
+    )
 
 
 def variable(key: str) -> Variable:

@@ -177,7 +177,9 @@ def save_entry(request: Request, case_id: int) -> HttpResponse:
     part, key = entry["action"], entry["key"]
     if not key and part not in ("direction", "similarity", "typicality"):
         raise Refusal("The judgement takes no such entry. Reload the page.")
-    given = {"features": {key: {part: entry["value"]}}} if key else {part: entry["value"]}
+    given: dict[str, Any] = (
+        {"features": {key: {part: entry["value"]}}} if key else {part: entry["value"]}
+    )
     judgement = judgements.judge(
         request.user, choice.questioned, choice.known_speaker, seen=entry["seen"], **given
     )

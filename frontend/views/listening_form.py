@@ -44,11 +44,10 @@ def form_page(request: Request, assessment_id: int) -> HttpResponse:
             for name, settings in form.protocol.groups()
         ],
         "protocols": protocols.current(),
-        "variables": [v for v in variables.all_variables().values() if not v.retired],
+        "variables": [variable for variable in variables.in_order() if not variable.retired],
         "questions": [(q, form.profile.get(q.key, "")) for q in profile.QUESTIONS],
         "history": form.history.reverse()[:SHOWN_EDITS],
     }
-    context["variables"].sort(key=lambda variable: variable.language != "English")
     return render(
         request, "listening/form.html", context | _tokens(form) | {"editable": own and form.draft}
     )

@@ -69,10 +69,7 @@ def edit(request: Request, key: str, version: int, copy: bool) -> HttpResponse:
 
 def variable_listing(request: Request) -> HttpResponse:
     access.require_staff(request.user)
-    found = sorted(
-        variables.all_variables().values(), key=lambda v: (v.language == "English", v.language)
-    )
-    return render(request, "listening/variables.html", {"variables": found})
+    return render(request, "listening/variables.html", {"variables": variables.in_order()})
 
 
 def variable_edit(request: Request, key: str | None = None) -> HttpResponse:

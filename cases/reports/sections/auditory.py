@@ -11,7 +11,6 @@ from cases.models.listening import Assessment, Judgement
 from cases.models.recording import Recording
 from cases.reports.document import (
     Block,
-    Bullets,
     Facts,
     Heading,
     Paragraph,
@@ -37,7 +36,7 @@ _NO_NUMBER = (
     "change a voice, and the intervals on counts leave out such changes between occasions."
 )
 _NO_POPULATION = (
-    "There are no population data for {}, so their typicality rests on the analyst’s experience."
+    "There are no population data for {}, so typicality there rests on the analyst’s experience."
 )
 _REFERENCES = (
     "Laver, J. (1980). The Phonetic Description of Voice Quality. Cambridge University Press.",
@@ -52,10 +51,12 @@ def build(draft: Draft) -> Section | None:
     locked = list(forms.locked_forms().filter(case=case, recording__withdrawn=""))
     early = case.reveals.exclude(reason="").filter(user=draft.author).exists()
     if not locked:
-        return Section("Blind order", [Bullets(_blinding(draft))]) if early else None
+        return Section("Blind order", _blinding(draft)) if early else None
     record, judged = Record.at("Listening forms", "listening", case.pk), findings.findings(case)
     blocks, limitations = list(_profiles(locked)), [_NO_NUMBER]
-    compared = [(finding, _judged_pair(case, finding)) for finding in judged]
+    compared: list[tuple[Finding | None, pairs.Pair | None]] = [
+        (finding, _judged_pair(case, finding)) for finding in judged
+    ]
     for finding, pair in compared or [(None, pair) for pair in _unjudged_pairs(case, locked)]:
         if pair:
             blocks += _pair_blocks(pair, finding, record)
@@ -63,7 +64,7 @@ def build(draft: Draft) -> Section | None:
     if not judged:
         blocks.append(Paragraph("No judgement was recorded on these forms.", style="caution"))
     blocks += [Heading("Safeguards against bias"), *_agreement(locked, record)]
-    blocks.append(Bullets(_blinding(draft)))
+    blocks += _blinding(draft)
     return Section(
         "Auditory findings",
         blocks,
@@ -75,8 +76,8 @@ def build(draft: Draft) -> Section | None:
     )
 
 
-def _blinding(draft: Draft) -> list[str]:
-    return findings.blinding_record(draft.case, draft.author)
+def _blinding(draft: Draft) -> list[Block]:
+    return [Paragraph(line) for line in findings.blinding_record(draft.case, draft.author)]
 
 
 def _profiles(locked: list[Assessment]) -> Iterator[Block]:
@@ -167,10 +168,12 @@ def _alike(row: comparison.SettingRow) -> str:
 
 
 def _without_population(pair: pairs.Pair) -> list[str]:
-    lacking = [row.setting.title.lower() for row in pair.settings if not row.population]
-    if len(lacking) == len(pair.settings) > 0:
+    lacking = [r.setting.title.lower() for r in pair.settings if not (r.population or r.neutral)]
+    if pair.settings and not any(row.population for row in pair.settings):
         lacking = ["the voice quality settings"]
-    counted = [t.variable.name for t in pair.variables if not any(r.population for r in t.rows)]
+    counted = [
+        f"“{t.variable.name}”" for t in pair.variables if not any(r.population for r in t.rows)
+    ]
     lacking += ["the counted features"] if len(counted) == len(pair.variables) > 0 else counted
     if len(lacking) > 1:
         lacking[-2:] = [f"{lacking[-2]} or {lacking[-1]}"]
@@ -181,7 +184,7 @@ def _judgement(judgement: Judgement, record: Record) -> Facts:
     rows = [
         ("Similarity", judgement.similarity),
         ("Typicality", judgement.typicality),
-        ("The findings by ear point", judgement.get_direction_display().lower()),
+        ("Findings point", judgement.get_direction_display()),
         ("Expert judgement of", str(judgement.author)),
     ]
     if not judgement.before_result:
