@@ -168,7 +168,8 @@ def _compare(
         low, median, high = np.quantile(column, (0.05, 0.5, 0.95))
         allowed = max(kind.tolerance, SPREADS * 1.48 * np.median(np.abs(column - median)))
         outside = max(low - own, own - high)
-        unlike = bool(outside > kind.tolerance or (outside > 0 and abs(own - median) > allowed))
+        far = abs(own - median) > allowed
+        unlike = bool(outside > (kind.tolerance / 2 if far else kind.tolerance))
         own, low, median, high = (round(float(value), 1) for value in (own, low, median, high))
         measures.append(Measure(kind.name, kind.unit, own, low, median, high, unlike))
         if unlike:
