@@ -131,8 +131,10 @@ def prepare(
 ) -> list[str]:
     """Puts the named measures in the cache. For each source, "" or why it cannot be used."""
     work = partial(_prepare, names, band_hz)
-    recordings = [long_term(source, runtime) for source in sources]
-    return runtime.map(work, recordings, stage="Measuring the recordings")
+    recordings = {source: long_term(source, runtime) for source in sources}
+    found = runtime.map(work, list(recordings.values()), stage="Measuring the recordings")
+    problems = dict(zip(recordings, found, strict=True))
+    return [problems[source] for source in sources]
 
 
 def _prepare(names: Sequence[str], band_hz: Band, waiting: LongTerm) -> str:

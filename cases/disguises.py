@@ -23,6 +23,7 @@ from cases.recordings import case_of
 from cases.runtime import feature_cache
 
 PREVIEW_S = 8
+BRIEF_S = 300
 
 
 @transaction.atomic
@@ -58,7 +59,8 @@ def request_copy(
     )
 
     def queued(kind: str, title: str, after: Job | None = None) -> Job:
-        queue = Job.Queue.LONG
+        brief = sample.recording.triage[sample.channel]["duration_s"] < BRIEF_S
+        queue = Job.Queue.SHORT if brief and not after else Job.Queue.LONG
         return enqueue(kind, title, actor=actor, queue=queue, case=case, after=after, copy=copy.pk)
 
     copy.job = queued("disguise", "Disguise a voice")

@@ -53,6 +53,9 @@ def thinned(frames: np.ndarray, count: int) -> np.ndarray:
 
 def _vector(background: Mixture, usual_frames: float, frames: np.ndarray) -> np.ndarray:
     frames = thinned(frames, MAX_SPEAKER_FRAMES)
-    # Otherwise a speaker would move outwards on the map merely by having said more.
-    relevance = RELEVANCE * max(1.0, len(frames) / usual_frames)
-    return (background.supervector(frames, relevance=relevance) / np.sqrt(2)).astype(np.float32)
+    # MAP moves a mixture further the more speech it has. Uncorrected, whoever said least would
+    # stay near the background model, and so be everybody's nearest neighbour.
+    counts = np.outer([usual_frames, len(frames)], background.weights)
+    usual, own = (counts / (counts + RELEVANCE)) @ background.weights
+    shifts = background.supervector(frames, relevance=RELEVANCE)
+    return (shifts * np.sqrt(usual / own / 2)).astype(np.float32)

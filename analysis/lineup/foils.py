@@ -79,6 +79,8 @@ def propose_foils(
     f0_hz = np.array([long_term(source, runtime).measure("pitch", band_hz) for source in sources])
     semitones = 12 * np.log2(f0_hz)
     likeness = np.vstack([scores[rows], index.scores(index.vectors[rows])[:, rows]])
+    # One person under two names must not be two foils.
+    likeness[likeness >= level] = -np.inf
     likeness -= np.nan_to_num(np.abs(semitones[:, None] - semitones[1:])) / SEMITONES_A_UNIT
     chosen = choose(likeness, np.array([speaker not in alike for speaker in best]), foils)
     pitches = [float(hz) if np.isfinite(hz) else None for hz in f0_hz]
@@ -96,6 +98,7 @@ def propose_foils(
         )
         for number, (speaker, source) in enumerate(zip(best, sources[1:], strict=True))
     ]
+    candidates.sort(key=lambda candidate: not candidate.proposed)
     return Proposal(index.system, pitches[0], own_s, candidates)
 
 
@@ -107,7 +110,7 @@ def choose(likeness: np.ndarray, allowed: np.ndarray, foils: int) -> list[int]:
     """
     chosen: list[int] = []
     total = np.where(allowed, likeness[0], -np.inf)
-    while len(chosen) < min(foils, allowed.sum()):
+    while len(chosen) < foils and np.isfinite(total).any():
         chosen.append(int(total.argmax()))
         total = total + likeness[chosen[-1] + 1]
         total[chosen] = -np.inf

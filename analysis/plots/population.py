@@ -47,14 +47,14 @@ def agreement_heat_map(agreements: Sequence[Stored], titles: Mapping[str, str]) 
         (titles[pair["second"]], titles[pair["first"]]): (pair["rho"], f"{pair['rho']:+.2f}")
         for pair in agreements
     }
-    return _heat_map(cells, row_in=0.45)[0]
+    return _heat_map(cells, width_in=5.8, row_in=0.45)[0]
 
 
 def _heat_map(
-    cells: Mapping[tuple[str, str], tuple[float, str]], row_in: float = 0.26
+    cells: Mapping[tuple[str, str], tuple[float, str]], width_in: float = 8, row_in: float = 0.26
 ) -> tuple[Figure, Axes]:
     rows, columns = (list(dict.fromkeys(key[part] for key in cells)) for part in (0, 1))
-    figure, axes = new_figure(8, 1.2 + row_in * len(rows))
+    figure, axes = new_figure(width_in, 1.2 + row_in * len(rows))
     grid = np.full((len(rows), len(columns)), np.nan)
     for (row, column), (rho, text) in cells.items():
         y, x = rows.index(row), columns.index(column)
@@ -72,7 +72,7 @@ def _heat_map(
         vmax=1,
         edgecolors="white",
     )
-    axes.set_xticks(range(len(columns)), columns)
+    axes.set_xticks(range(len(columns)), [column.replace(" ", "\n") for column in columns])
     axes.set_yticks(range(len(rows)), [shorten(row) for row in rows])
     axes.invert_yaxis()
     axes.xaxis.tick_top()
@@ -122,7 +122,7 @@ def map_places(figure: Figure, points: Sequence[Stored]) -> list[tuple[float, fl
 
 
 def aic_plot(aic: Sequence[float]) -> Figure:
-    figure, axes = new_figure(5, 2.6)
+    figure, axes = new_figure(3.4, 2)
     axes.plot(range(1, len(aic) + 1), aic, color=INK, marker="o", markerfacecolor="white")
     axes.plot(np.argmin(aic) + 1, min(aic), "o", color=INK)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))

@@ -15,7 +15,9 @@ def scores_by_rank(scores: Sequence[float], first: str) -> Figure:
     ranks = np.arange(1, len(scores) + 1)
     axes.plot(ranks, scores, color=POPULATION, marker="o", markersize=4, markevery=slice(100))
     axes.plot(1, scores[0], "o", color=INK)
-    axes.annotate(shorten(first), (1, scores[0]), (8, 0), textcoords="offset points", va="center")
+    axes.annotate(shorten(first), (1, scores[0]), (6, 5), textcoords="offset points")
+    # Room up to where a true speaker would score, so that the head of a crowd looks no peak.
+    axes.set_ylim(top=max(scores[0] + 1, 6))
     axes.set(xscale="log", xlabel="Rank", ylabel="Score (standard deviations)")
     axes.set_xticks([rank for rank in (1, 2, 5, 10, 20, 50, 100, 1000, 10000) if rank <= ranks[-1]])
     axes.xaxis.set_major_formatter(ScalarFormatter())

@@ -106,7 +106,10 @@ def _build(
         pooled = np.vstack([part[:: max(1, len(part) // share)].copy() for part in frames])
         model = fit_mixture(pooled, COMPONENTS)._asdict()
     work = partial(_raw, system, band_hz, model)
-    vectors = np.array(runtime.map(work, recordings, stage="Enrolling the recordings"))
+    distinct = {recording.source: recording for recording in recordings}
+    found = runtime.map(work, list(distinct.values()), stage="Enrolling the recordings")
+    by_source = dict(zip(distinct, found, strict=True))
+    vectors = np.array([by_source[recording.source] for recording in recordings])
     model["mean"] = vectors.mean(axis=0)
     vectors = _unit(vectors - model["mean"])
     model["cohort"] = by_content[:COHORT]

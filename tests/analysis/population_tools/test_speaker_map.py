@@ -69,6 +69,14 @@ def test_divergences_are_those_of_the_planted_mixtures(runtime):
     assert np.median(found[pairs] / true[pairs]) == pytest.approx(1, abs=0.1)
 
 
+def test_the_speaker_who_said_least_is_not_everyones_neighbour(runtime):
+    random = np.random.default_rng(0)
+    frames = [random.normal(size=(count, 8)) for count in [150] + [1500] * 11]
+    vectors = mixture_vectors(frames, [], 64, runtime, "")
+    lengths = np.linalg.norm(vectors, axis=1)
+    assert lengths[0] > 0.9 * np.median(lengths)
+
+
 def test_components_are_cut_to_what_the_speech_supports():
     assert supported_components([np.zeros(70_000)], 1024) == 1024
     assert supported_components([np.zeros(20_000)], 1024) == 256
