@@ -24,6 +24,7 @@ FFT_SIZE = 320
 LOWEST_HZ, HIGHEST_HZ = 50.0, 700.0
 STEPS_PER_OCTAVE = 48
 GRID_HZ = LOWEST_HZ * 2 ** (np.arange(-1, 184) / STEPS_PER_OCTAVE)
+RINGING = int(np.searchsorted(GRID_HZ, 330))
 CANDIDATES = 5
 VOICING_THRESHOLD = 0.3
 OCTAVE_COST = 0.06
@@ -116,7 +117,11 @@ def _candidates(power: np.ndarray, window_s: float) -> tuple[np.ndarray, np.ndar
     inner = correlation[:, 1:-1]
     is_peak = (inner > correlation[:, :-2]) & (inner >= correlation[:, 2:])
     bonus = (OCTAVE_COST * np.log2(GRID_HZ[1:-1] / 150)).astype(np.float32)
-    peaks = np.where(is_peak, np.minimum(inner, 1) + bonus, -1)
+    height = np.minimum(inner, 1)
+    # A ringing first formant looks like a high voice for one period, but has faded by the third.
+    third = round(np.log2(3) * STEPS_PER_OCTAVE)
+    height[:, RINGING:] = np.minimum(height[:, RINGING:], inner[:, RINGING - third : -third] + 0.1)
+    peaks = np.where(is_peak, height + bonus, -1)
     best = np.argpartition(peaks, -CANDIDATES, axis=1)[:, -CANDIDATES:]
     below, at, above = (np.take_along_axis(correlation, best + k, 1) for k in range(3))
     shift = np.clip(0.5 * (below - above) / np.minimum(below - 2 * at + above, -1e-9), -0.5, 0.5)

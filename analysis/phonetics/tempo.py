@@ -44,8 +44,10 @@ class Timing:
             return dict.fromkeys(NAMES)
         # A count would miss the syllables that fast speech runs together. Those make the longest
         # intervals, which are left out; the factor allows for the long syllables that go too.
-        rate = 0.87 / intervals_s[: round(0.8 * len(intervals_s))].mean()
-        rate *= (self.agility / USUAL_AGILITY) ** 0.45
+        # Perfectly regular syllables, as in a drill, need no such allowance.
+        allowance = 0.87 * np.clip(self.agility / USUAL_AGILITY, 0.75, 1.3) ** 0.45
+        irregularity = min(1.0, intervals_s.std() / intervals_s.mean() / 0.3)
+        rate = allowance**irregularity / intervals_s[: round(0.8 * len(intervals_s))].mean()
         talking_s = total_s(self.phrases)
         values = (
             rate,

@@ -15,7 +15,7 @@ from analysis.labels.tiers import Tier
 from analysis.phonetics import formants, moments, phonation, rhythm, tempo
 from analysis.phonetics.caveats import withheld_by_channel, withhold
 from analysis.phonetics.frames import runs
-from analysis.phonetics.pitch import PitchTrack, track_pitch
+from analysis.phonetics.pitch import STEP_S, PitchTrack, track_pitch
 from analysis.phonetics.quantities import GROUPS
 from analysis.phonetics.results import Channel, Measure, Values, Voice, number
 from analysis.phonetics.segments import FILLERS, Segment, Segments, Timeline, segments_from_tiers
@@ -46,11 +46,15 @@ def measure_voice(
     meter = Meter(rate_hz)
     for first in range(0, len(samples), 10 * rate_hz):
         meter.add(samples[first : first + 10 * rate_hz])
-    channel = Channel(*(meter.band_edges_hz() or (0.0, 0.0)), meter.snr_db(speech), codec)
     usable = subtract(speech, _clipped(samples, rate_hz) if meter.clipped_fraction() else [])
     timeline = Timeline(spans, len(samples) / rate_hz)
     wide = resample(samples, rate_hz, RATE_HZ)
-    work = _Measurer(wide, channel, list(speech), usable, timeline, tiers)
+    pitch = track_pitch(wide, RATE_HZ)
+    # A held vowel has no quiet moments from which to tell the noise.
+    held = STEP_S * len(pitch.within(speech).voiced_hz) > 0.95 * total_s(speech)
+    band_hz = meter.band_edges_hz() or (0.0, 0.0)
+    channel = Channel(*band_hz, None if held else meter.snr_db(speech), codec)
+    work = _Measurer(wide, pitch, channel, list(speech), usable, timeline, tiers)
     reasons = withheld_by_channel(channel) if channel.bandwidth_hz else {}
     measures = {}
     for name in GROUPS:
@@ -66,15 +70,12 @@ class _Measurer:
     """One method a measure, named as in `GROUPS`. `usable` is the speech that is not clipped."""
 
     samples: np.ndarray
+    whole_pitch: PitchTrack
     channel: Channel
     speech: list[Span]
     usable: list[Span]
     timeline: Timeline
     tiers: Sequence[Tier]
-
-    @cached_property
-    def whole_pitch(self) -> PitchTrack:
-        return track_pitch(self.samples, RATE_HZ)
 
     @cached_property
     def pitch(self) -> PitchTrack:

@@ -25,6 +25,7 @@ def pitch_of(speech: Speech) -> "PitchTrack":
 
 class F0(System):
     name = "f0"
+    version = 2
     title = "Fundamental frequency"
     description = (
         "The pitch of the voice: how much of the time it spends at each height, and how quickly it "

@@ -17,6 +17,7 @@ BACKGROUND_FRAMES = 20_000
 
 class LongTermFormants(System):
     name = "ltfd"
+    version = 2
     title = "Long-term formants"
     description = (
         "The resonances of the vocal tract, gathered over all the vowels. A mixture model of the "
