@@ -12,11 +12,11 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure as Plot
 
 
-def bundled_folder() -> Path:
-    """DejaVu, which comes with matplotlib. Typst has Libertinus built in."""
+def bundled(pattern: str = "DejaVu*.ttf") -> list[Path]:
+    """DejaVu, from matplotlib. Not its whole folder: one font there has a box for everything."""
     import matplotlib
 
-    return Path(matplotlib.get_data_path()) / "fonts" / "ttf"
+    return sorted((Path(matplotlib.get_data_path()) / "fonts" / "ttf").glob(pattern))
 
 
 def no_font_for(characters: str, where: str) -> Refusal:
@@ -36,7 +36,8 @@ def _coverage(path: str) -> tuple[str, frozenset[int]]:
         font = FT2Font(path)
     except (OSError, RuntimeError):
         return "", frozenset()
-    return font.family_name, frozenset(font.get_charmap() if font.scalable else ())
+    usable = font.scalable and "LastResort" not in font.family_name.replace(" ", "")
+    return font.family_name, frozenset(font.get_charmap() if usable else ())
 
 
 def drawn(figure: Figure, section_title: str) -> bytes:
@@ -53,7 +54,7 @@ def _cover(plot: "Plot", where: str) -> None:
     from matplotlib import font_manager
     from matplotlib.text import Text
 
-    own_family, own = _coverage(str(bundled_folder() / "DejaVuSans.ttf"))
+    own_family, own = _coverage(str(bundled("DejaVuSans.ttf")[0]))
     for label in plot.findobj(Text):
         lacking = {ord(c) for c in label.get_text() if not c.isspace()} - own
         families = [own_family]

@@ -24,10 +24,12 @@ def render(document: frozen.Json, made_at: datetime, unstored: Mapping[str, byte
         for name in frozen.images_of(document):
             png = unstored.get(name) or storage.path(name).read_bytes()
             (folder / f"{name}.png").write_bytes(png)
+        for font in fonts.bundled():
+            shutil.copy(font, folder)
         compiler = typst.Compiler(
             Path(shutil.copy(TEMPLATE, folder)),
             root=folder,
-            font_paths=[str(fonts.bundled_folder())],
+            font_paths=[str(folder)],
             sys_inputs={"document": json.dumps(document)},
         )
         try:

@@ -23,13 +23,11 @@ def usable_rights(request: Request, case: Case) -> set[access.Right]:
 
 def newest(request: Request, case_id: int) -> HttpResponse:
     case = drafting.open_case(request.user, case_id)
+    # Read before the newest version: a job that ends between the two then reloads the page.
+    pending = case.report_versions.filter(document__isnull=True).select_related("job").last()
     if last := drafting.newest(case):
-        return _show(request, last)
-    context = {
-        "case": case,
-        "may": usable_rights(request, case),
-        "pending": case.report_versions.last(),
-    }
+        return _show(request, last, pending)
+    context = {"case": case, "may": usable_rights(request, case), "pending": pending}
     return render(request, "reports/none.html", context)
 
 
@@ -38,7 +36,9 @@ def version(request: Request, reportversion_id: int) -> HttpResponse:
     return _show(request, shown) if shown.document else redirect("report", shown.case_id)
 
 
-def _show(request: Request, shown: ReportVersion) -> HttpResponse:
+def _show(
+    request: Request, shown: ReportVersion, pending: ReportVersion | None = None
+) -> HttpResponse:
     case, document = shown.case, issuing.read(request.user, shown)
     drafted = case.report_versions.filter(document__isnull=False)
     versions = list(drafted.defer("document").select_related("author").order_by("-number"))
@@ -53,7 +53,7 @@ def _show(request: Request, shown: ReportVersion) -> HttpResponse:
         "sections": sections,
         "versions": versions,
         "is_newest": is_newest,
-        "pending": case.report_versions.filter(document__isnull=True).last(),
+        "pending": pending,
         "standing": readiness.standing(shown) if is_newest else None,
         "reviews": shown.reviews.select_related("reviewer"),
         "own_work": review.is_own_work(request.user, shown),

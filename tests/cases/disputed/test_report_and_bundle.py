@@ -21,4 +21,6 @@ def test_a_disputed_utterance_is_reported_and_reproduced(analyst, reviewer, case
     for basis in ("audio", "scores"):
         found = reproduce(bundle, quiet, scores_only=basis == "scores")
         assert {result.basis for result in found.results} == {basis}
-        assert [result.log10_lr for result in found.results] == pytest.approx(stored, abs=0.01)
+        assert found.passed
+        first_pair = [r.log10_lr for r in found.results if r.question.endswith("A rather than B")]
+        assert first_pair == pytest.approx(stored, abs=0.01)

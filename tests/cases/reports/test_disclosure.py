@@ -29,7 +29,7 @@ def rewrite(folder, name, content):
 
 
 def test_another_installation_recomputes_the_lr_from_the_audio(expert, case, population, make_site):
-    stored = compared(expert, case, population).result["findings"][0]["log10_lr"]
+    stored = compared(expert, case, population, ["f0"]).result["findings"][0]["log10_lr"]
     done = make_site().command("reproduce", exported(expert, case, with_population=True), "--json")
     assert done.returncode == 0, done.stderr
     [result] = json.loads(done.stdout)["results"]
