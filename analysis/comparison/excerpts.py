@@ -9,7 +9,7 @@ from analysis.conditions.recipe import Recipe
 from analysis.sources import Source
 from analysis.spans import Span, intersect, total_s
 
-PAUSE_S = 0.25
+PAUSE_S = 0.3
 # Noise hides some speech from the detector, so a little more is simulated than will be kept.
 MARGIN_SHARE, MARGIN_S = 0.1, 0.5
 SHORTEST_SHARE = 0.6

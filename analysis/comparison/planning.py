@@ -17,7 +17,7 @@ from analysis.comparison.ladder import (
     common_band_hz,
     duration_rung_s,
 )
-from analysis.comparison.population import Surveyed
+from analysis.comparison.population import Surveyed, paired_speakers
 from analysis.comparison.preparation import Store, prepare
 from analysis.comparison.recipes import MOST_CHECKED, Choice, Recipes
 from analysis.comparison.remoteness import PROFILE
@@ -89,14 +89,14 @@ class Plan:
         """An exhibit stays whole unless it is a step or more above what was validated."""
         own_hz = self.pool.band_hz
         limit_hz = own_hz if own_hz != self.pool.exhibit_band_hz else FULL_BAND_HZ
-        kept_s = self.net_s if duration_rung_s(net_s) > self.net_s else net_s
-        return Treatment(min(kept_s, DURATIONS_S[-1]), self.band_hz, own_hz, limit_hz=limit_hz)
+        kept_s = self.net_s if duration_rung_s(net_s) > self.net_s else DURATIONS_S[-1]
+        return Treatment(kept_s, self.band_hz, own_hz, limit_hz=limit_hz)
 
     def references(
         self, extractors: Sequence[Extractor], store: Store, seed: int, runtime: Runtime
     ) -> list[Reference]:
         pool = self.pool
-        as_recorded = replace(self.for_case(self.net_s), seed=seed)
+        as_recorded = replace(self.for_case(self.net_s), net_s=self.net_s, seed=seed)
         # With no recipe to do it, the population is still cut to the exhibit's band.
         limit_hz = pool.band_hz if pool.choice.origin == "none" else as_recorded.limit_hz
         simulated = replace(as_recorded, recipe=pool.choice.recipe, limit_hz=limit_hz)
@@ -121,7 +121,7 @@ def pool_for(
     plain = [each for each in members if each[0].condition is None]
     doubts = _doubts(side, sources, recorded, recipes.runtime)
     if doubts:
-        if len(_speakers(plain)) < max(LEAST_SPEAKERS, len(_speakers(recorded))):
+        if paired_speakers([member for member, _ in plain]) < LEAST_SPEAKERS:
             plain += recorded
         recorded = []
     choice = Choice(Recipe(), "recorded", [])
@@ -157,7 +157,3 @@ def _doubts(
     marked, checked = [member.source for member, _ in recorded], evenly(exhibits, MOST_CHECKED)
     found = [c for each in checked for c in in_condition(each, marked, runtime, side).caveats]
     return found if 2 * len(found) > len(checked) else []
-
-
-def _speakers(members: Sequence[Surveyed]) -> set[str]:
-    return {member.speaker for member, _ in members}

@@ -1,7 +1,7 @@
 """From an excerpt to every system's features, in one pass. Case and population both come here."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
 
@@ -11,7 +11,7 @@ from analysis.audio.decode import Sound, read
 from analysis.audio.speech import VERSION as DETECTOR_VERSION
 from analysis.audio.speech import detect_speech
 from analysis.cache import Arrays, FeatureCache, digest
-from analysis.comparison.excerpts import Excerpt, first_s
+from analysis.comparison.excerpts import PAUSE_S, Excerpt, first_s
 from analysis.comparison.ladder import FULL_BAND_HZ
 from analysis.comparison.survey import LEAST_SPEECH_S
 from analysis.conditions import simulation
@@ -21,7 +21,7 @@ from analysis.sources import Source
 from analysis.spans import total_s
 from analysis.systems.base import RATE_HZ, Extractor, Speech
 
-VERSION = 1
+VERSION = 2
 # The shortest rung equals the least speech, and cutting rounds to whole samples.
 ROUNDING_S = 0.01
 
@@ -82,7 +82,8 @@ class Store:
 
     def speech(self, excerpt: Excerpt) -> Speech:
         treatment, spans = excerpt.treatment, excerpt.speech
-        parts = [read(part, RATE_HZ).samples for part in excerpt.parts]
+        # The survey has already refused a file whose channels differ with none chosen.
+        parts = [read(replace(p, channel=p.channel or 0), RATE_HZ).samples for p in excerpt.parts]
         samples = np.concatenate([part * (parts[0].std() / part.std()) for part in parts])
         if treatment.simulates:
             seed = digest([treatment.seed, _audio(excerpt)])
@@ -93,7 +94,7 @@ class Store:
             samples = band_pass(samples, RATE_HZ, treatment.limit_hz)
         kept = tuple(first_s(spans, treatment.net_s))
         return Speech(
-            samples[: round(kept[-1].end_s * RATE_HZ)] if kept else samples,
+            samples[: round((kept[-1].end_s + PAUSE_S) * RATE_HZ)] if kept else samples,
             kept,
             treatment.band_hz,
             treatment.own_band_hz,

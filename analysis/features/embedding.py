@@ -109,7 +109,7 @@ def _session(model: SpeakerModel) -> Any:
     # ONNX Runtime's errors share no base class but Exception.
     try:
         session = onnxruntime.InferenceSession(
-            model.folder / "model.onnx", options, providers=["CPUExecutionProvider"]
+            _unrectified(model), options, providers=["CPUExecutionProvider"]
         )
         silence = np.zeros((1, FRAMES_PER_S, model.mel_bins), np.float32)
         session.run([model.output], {model.input: silence})
@@ -119,3 +119,15 @@ def _session(model: SpeakerModel) -> Any:
             "Copy it again, or set FVCLAB_SPEAKER_MODEL=none."
         ) from error
     return session
+
+
+def _unrectified(model: SpeakerModel) -> bytes:
+    """The network without a last ReLU, if it has one. Embeddings are read before that, as
+    x-vectors are (Snyder et al., 2018): it zeroes about half of what tells speakers apart."""
+    import onnx
+
+    network = onnx.load(model.folder / "model.onnx", load_external_data=False)
+    for node in network.graph.node:
+        if node.op_type == "Relu" and model.output in node.output:
+            node.op_type = "Identity"
+    return network.SerializeToString()

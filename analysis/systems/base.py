@@ -13,7 +13,7 @@ from analysis.sources import Source
 from analysis.spans import Span, merge
 
 RATE_HZ = 16000
-MARGIN_S = 0.15
+MARGIN_S = 0.3
 Measure = TypeVar("Measure")
 
 Scorer = Callable[[np.ndarray, np.ndarray], np.ndarray]

@@ -17,7 +17,7 @@ class Embedding(System):
         "by their angle, after allowing for both conditions and for how the population's speakers "
         "vary from one occasion to another."
     )
-    version = 2
+    version = 3
     needs_model = True
 
     def extract(self, speech: Speech) -> Arrays:

@@ -72,6 +72,7 @@ def test_embeddings_tell_real_speakers_apart(shared, speaker_model):
 
     one, again, other = map(vector, ("1988-24833", "1988-147956", "1993-147964"))
     assert one @ again > one @ other + 0.2
+    assert (one < 0).mean() > 0.3, "the embedding was read after the network's last ReLU"
 
 
 def test_a_damaged_cache_entry_is_made_again(tmp_path):
