@@ -89,10 +89,9 @@ def _measured(plan: Plan, runtime: Runtime) -> Reference:
         name: np.mean([found[name] for _, found in done if name in found], axis=0)
         for name in sorted({name for _, found in done for name in found})
     }
-    condition = plan.condition
-    steps = "; ".join(step.rstrip(".") for step in condition.steps) or "as recorded"
+    steps = "; ".join(step.rstrip(".") for step in plan.condition.steps) or "as recorded"
     return Reference(
-        description=f"{condition.net_s:g} s of speech a recording. Condition: {steps}.",
+        description=f"{plan.net_s:g} s of speech a recording. Condition: {steps}.",
         speakers=[row.speaker for row, _ in done],
         sessions=[row.session for row, _ in done],
         values={key: [row.get(key) for row in values] for key in sorted(set().union(*values))},
