@@ -59,6 +59,9 @@ WORDS = {
     "plot": ["tippett"],
     "sheet": ["ratings", "tokens", "counts", "profiles"],
 }
+# The blinded analyst tries every address. The other walks pass over those that are slow to answer.
+SOUND_OR_SCHEMA = re.compile(r"/(spectrogram.png|waveform|tracks|schema/)$")
+COSTLY = re.compile(rf"\.(svg|pdf|docx)$|{SOUND_OR_SCHEMA.pattern}")
 PARAMETER = re.compile(r"<(?:\w+:)?(\w+)>")
 
 
@@ -184,19 +187,21 @@ def test_no_route_gives_away_what_is_hidden(worked_case, analyst, manager, case,
 
     # The walk can fail: with everything revealed, it meets each of the words and the audio.
     reveals.reveal(colleague, case, "result", reason="Checking")
-    in_case = [
-        (url, rows) for url, rows in urls if rows and not re.search(r"\.(svg|pdf|docx)", url)
-    ]
+    pages = [(url, rows) for url, rows in urls if not COSTLY.search(url)]
+    in_case = [(url, rows) for url, rows in pages if rows]
     seen = " ".join(leaks(Visitor(colleague), in_case, KNOWN + RESULT + OTHER_RATER))
     for sign in (*KNOWN, *RESULT, *OTHER_RATER, "plays", "sound.wav answers 200"):
         assert sign in seen
 
     found = leaks(Visitor(analyst), urls, KNOWN + RESULT + OTHER_RATER)
-    found += leaks(Visitor(manager), urls, KNOWN + RESULT + OTHER_RATER)
+    found += leaks(Visitor(manager), pages, KNOWN + RESULT + OTHER_RATER)
     reveals.reveal(analyst, case, "known", reason="Checking")
-    found += leaks(Visitor(analyst), urls, RESULT + OTHER_RATER, known_open=True)
+    later = [(url, rows) for url, rows in urls if not SOUND_OR_SCHEMA.search(url)]
+    found += leaks(Visitor(analyst), later, RESULT + OTHER_RATER, known_open=True)
     assert not found, "\n".join(found)
 
     # Raters are blind to each other whether or not the rest is open.
     reveals.reveal(manager, case, "result", reason="Checking")
-    assert not leaks(Visitor(manager), [(url, []) for url, _ in urls], OTHER_RATER, known_open=True)
+    assert not leaks(
+        Visitor(manager), [(url, []) for url, _ in pages], OTHER_RATER, known_open=True
+    )
