@@ -86,9 +86,13 @@ def accuracy(members: list[Member], runtime: Runtime) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--cache", type=Path, help="a folder that keeps the features between runs")
+    parser.add_argument("--speakers", type=int, default=40, help="how many of the men to use")
+    options = parser.parse_args()
     members = select(read_manifest(CORPUS).checked(), ["sex=M"])
+    names = list(dict.fromkeys(member.speaker for member in members))[: options.speakers]
+    members = [member for member in members if member.speaker in names]
     with tempfile.TemporaryDirectory() as folder:
-        runtime = Runtime(FeatureCache(parser.parse_args().cache or Path(folder)), MODEL)
+        runtime = Runtime(FeatureCache(options.cache or Path(folder)), MODEL)
         map_speed(members, runtime)
         for each in (runtime, replace(runtime, speaker_model=None)):
             search_speed(members, each)

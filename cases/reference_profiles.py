@@ -27,13 +27,13 @@ def ratings_of(corpus: Corpus) -> list[Ratings]:
     sessions = defaultdict(list)
     for form in forms:
         sessions[form.speaker_id, form.session].append(form)
+    entries = corpora.entries_of(corpus).values_list("recording__filename", "speaker_id", "session")
     found = []
     for protocol in reference.rated_protocols(corpus.speakers.all()):
-        entries = corpora.entries_of(corpus)
         by_recording = {
             name: profile
-            for name, *key in entries.values_list("recording__filename", "speaker_id", "session")
-            for profile in _titled(sessions.get((key[0], key[1]), []), protocol).values()
+            for name, speaker_id, session in entries
+            for profile in _titled(sessions.get((speaker_id, session), []), protocol).values()
         }
         found.append(Ratings(protocol.name, _titled(forms, protocol), by_recording))
     return found

@@ -1,12 +1,12 @@
 """The part of a corpus that a population tool works on."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from analysis.errors import Refusal
 from analysis.manifest import select
-from analysis.sources import Member
-from cases import corpora
+from analysis.sources import Member, Side, Source
+from cases import corpora, storage
 from cases.models.case import Case
 from cases.models.corpus import Corpus
 from cases.models.recording import Sample
@@ -24,7 +24,22 @@ class Audible(NamedTuple):
 
 
 def members(corpus: Corpus, criteria: Sequence[str]) -> list[Member]:
-    return select([entry.member() for entry in corpora.entries_of(corpus)], criteria)
+    """As `CorpusEntry.member` gives them, but without building three model objects for each."""
+    rows = corpora.entries_of(corpus).values_list(
+        "recording__sha256", "recording__filename", "channel",
+        "speaker__code", "session", "condition", "metadata",
+    )  # fmt: skip
+    found = [
+        Member(
+            Source(storage.path(sha256), sha256, name, channel),
+            code,
+            session,
+            cast("Side | None", condition or None),
+            metadata,
+        )
+        for sha256, name, channel, code, session, condition, metadata in rows
+    ]
+    return select(found, criteria)
 
 
 def require_usable(case: Case | None, corpus: Corpus, criteria: Sequence[str]) -> None:

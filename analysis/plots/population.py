@@ -91,7 +91,9 @@ def map_plot(chart: Stored, sides: Mapping[str, str]) -> Figure:
     ):
         own = [point for point in chart["speakers"] if point["cluster"] == cluster["number"]]
         x, y = ([point[axis] for point in own] for axis in "xy")
-        axes.scatter(x, y, 28, colour, marker, label=f"Cluster {cluster['number']} ({len(own)})")
+        axes.scatter(
+            x, y, 28, colour, marker=marker, label=f"Cluster {cluster['number']} ({len(own)})"
+        )
         variances, directions = np.linalg.eigh(cluster["covariance"])
         angle = float(np.degrees(np.arctan2(directions[1, 0], directions[0, 0])))
         width, height = 4 * np.sqrt(variances)
@@ -105,7 +107,7 @@ def map_plot(chart: Stored, sides: Mapping[str, str]) -> Figure:
     for point in chart["visitors"]:
         side = sides[point["name"]]
         colour, marker, size = (QUESTIONED, "*", 220) if side == "questioned" else (KNOWN, "D", 80)
-        axes.scatter(point["x"], point["y"], size, colour, marker, label=side.capitalize())
+        axes.scatter(point["x"], point["y"], size, colour, marker=marker, label=side.capitalize())
         _name(axes, point)
     axes.set(xlabel="First dimension", ylabel="Second dimension")
     axes.set_aspect("equal", "datalim")

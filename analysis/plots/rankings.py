@@ -30,7 +30,9 @@ def mock_choices(choices: Sequence[int], names: Sequence[str], suspect: int) -> 
     bars = axes.bar(range(len(choices)), choices, color=POPULATION)
     bars[suspect].set(color=KNOWN, hatch="//", edgecolor="white")
     axes.bar_label(bars)
-    axes.axhline(np.mean(choices), color=INK, linestyle="--", linewidth=1.2, label="By chance")
+    axes.axhline(
+        sum(choices) / len(choices), color=INK, linestyle="--", linewidth=1.2, label="By chance"
+    )
     axes.set_xticks(range(len(choices)), names, size=8)
     axes.yaxis.set_major_locator(MaxNLocator(integer=True))
     axes.set_ylabel("Mock witnesses who chose it")

@@ -144,7 +144,9 @@ def _map(row: Exploration, chart: dict[str, Any]) -> dict[str, Any]:
     assert row.result
     speakers, points = row.result["speakers"], [*chart["speakers"], *chart["visitors"]]
     players = reference_voices.audible(row.corpus, (speaker["sha256"] for speaker in speakers))
-    extras = [{"audio": players[speaker["name"], speaker["sha256"]]} for speaker in speakers]
+    extras: list[dict[str, Any]] = [
+        {"audio": players[speaker["name"], speaker["sha256"]]} for speaker in speakers
+    ]
     extras += [
         {"audio": Audible.of(sample), "sample": sample}
         for sample in explorations.visitors_of(row).values()

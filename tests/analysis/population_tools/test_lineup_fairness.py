@@ -50,3 +50,8 @@ def test_foils_are_chosen_so_that_the_suspect_is_not_their_centre():
 def test_a_voice_that_may_be_the_suspect_is_never_proposed():
     likeness = np.array([[9.0, 1, 2], [0, 0, 0], [0, 0, 0], [0, 0, 0]])
     assert choose(likeness, np.array([False, True, True]), 3) == [2, 1]
+
+
+def test_two_candidates_who_are_one_person_are_not_both_proposed():
+    likeness = np.array([[3, 2, 1], [-np.inf, -np.inf, 0], [-np.inf, -np.inf, 0], [0, 0, -np.inf]])
+    assert choose(likeness, np.ones(3, bool), 2) == [0, 2]
