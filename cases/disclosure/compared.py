@@ -12,6 +12,7 @@ from cases.reports.runs import question
 
 def runs(case: Case) -> Iterator[Json]:
     for row in case.comparisons.filter(result__isnull=False):
+        assert row.result
         exhibits, made = comparisons.run_exhibits(row), row.result["provenance"]
         yield {
             "number": row.number,
@@ -19,7 +20,7 @@ def runs(case: Case) -> Iterator[Json]:
             "known": [
                 [name, [source_json(s) for s in each]] for name, each in exhibits.known.items()
             ],
-            "population": [member_json(member) for member in row.population.members()],
+            "population": [member_json(member) for member in comparisons.run_members(row)],
             "settings": made["settings"],
             "model_sha256": made["model_sha256"],
             "recipes": list(made["settings"]["exhibit_recipes"].values()),

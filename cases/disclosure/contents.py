@@ -107,6 +107,7 @@ def _issued(case: Case) -> Iterator[Entry]:
 
 def _trials(case: Case) -> Iterator[Entry]:
     for row in case.comparisons.filter(result__isnull=False):
+        assert row.result
         for number, validation in enumerate(row.result["validations"], 1):
             name = f"{layout.RUNS}run-{row.number}-trials-{number}.csv"
             yield name, trials_csv(validation).encode("utf-8-sig")

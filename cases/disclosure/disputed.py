@@ -16,6 +16,7 @@ from cases.models.case import Case
 
 def runs(case: Case) -> Iterator[Json]:
     for row in case.disputed_runs.filter(result__isnull=False):
+        assert row.result
         request = arguments(row)
         yield {
             "number": row.number,

@@ -1,7 +1,7 @@
 """References to audio as JSON, with no path in them: a bundle finds its files by their hashes."""
 
 from collections.abc import Mapping
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -33,8 +33,8 @@ def source_from(stored: Json, files: Files) -> Source:
         Tier(**tier | {"items": tuple(Item(**item) for item in tier["items"])})
         for tier in stored["tiers"]
     )
-    return Source(files[stored["sha256"]], **stored | {"spans": spans, "tiers": tiers})
+    return replace(Source(files[stored["sha256"]], **stored), spans=spans, tiers=tiers)
 
 
 def member_from(stored: Json, files: Files) -> Member:
-    return Member(**stored | {"source": source_from(stored["source"], files)})
+    return replace(Member(**stored), source=source_from(stored["source"], files))

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.db import models
 
 from cases.models.case import Case
@@ -53,7 +55,7 @@ class ReportVersion(models.Model):
     state = models.CharField(max_length=20, choices=State, default=State.DRAFT)
     job = models.OneToOneField(Job, models.RESTRICT, related_name="+")
     # `cases.reports.frozen` gives its form. Null until the job has written it.
-    document = models.JSONField(null=True)
+    document: Any = models.JSONField(null=True)
     # A hash of each part, by which a later change to the case shows as staleness.
     fingerprints = models.JSONField(default=dict)
     author = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")

@@ -1,5 +1,7 @@
 """The conclusion in words, as both the summary and the concluding section give it."""
 
+from collections.abc import Sequence
+
 from analysis import verbal
 from analysis.verbal import Scale, Sides
 from cases.models.case import Case
@@ -95,24 +97,21 @@ def _computed(run: Run, scale: Scale, *, leading: bool) -> list[Block]:
 
 
 def _several(run: Run, scale: Scale) -> list[Block]:
-    rows: list[list[Text]] = [
-        [answer.question, ratio(answer, run, scale), _meaning(answer, scale)]
-        for answer in run.answers
-    ]
-    blocks: list[Block] = [
-        Paragraph(
-            "Each comparison has its own likelihood ratio. They must not be multiplied together."
+    notes = list(dict.fromkeys(note for answer in run.answers for note in answer.notes))
+    columns = ["Comparison", "Ratio", "What it means", *["Notes"] * bool(notes)]
+    rows: list[Sequence[Text]] = []
+    for answer in run.answers:
+        marks = ", ".join(str(n) for n, note in enumerate(notes, 1) if note in answer.notes)
+        row = answer.question, ratio(answer, run, scale), _meaning(answer, scale), marks
+        rows.append(row[: len(columns)])
+    return [
+        Paragraph("Each comparison has its own likelihood ratio. They must not be multiplied:"),
+        Table("The computed results.", columns, rows, run.record, numeric=[1]),
+        *(
+            Paragraph([Span(f"Note {n}. ", style="strong"), note])
+            for n, note in enumerate(notes, 1)
         ),
-        Table(
-            "The computed results.", ["Comparison", "Ratio", "What it means"], rows, run.record, [1]
-        ),
     ]
-    for note in dict.fromkeys(note for answer in run.answers for note in answer.notes):
-        about = [answer.question for answer in run.answers if note in answer.notes]
-        blocks.append(
-            Paragraph(note if len(about) == len(run.answers) else f"For {'; '.join(about)}: {note}")
-        )
-    return blocks
 
 
 def _meaning(answer: Answer, scale: Scale) -> Text:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
+from typing import Any
 
 from analysis.verbal import AFSP, SAME_OR_DIFFERENT, Scale, Sides
 from cases.models.case import Case
@@ -91,3 +92,8 @@ class Draft:
         if self.run is None or self.case.kind != Case.Kind.COMPARISON:
             return None
         return self.case.comparisons.get(number=self.run.number)
+
+    @property
+    def result(self) -> dict[str, Any]:
+        """That row's stored result; empty where there is no such row."""
+        return (self.comparison and self.comparison.result) or {}

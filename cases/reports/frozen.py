@@ -107,7 +107,9 @@ def _records_section(records: list[tuple[str, str]]) -> Section:
         "Each number and figure in this report comes from one of these records, which the "
         "laboratory keeps at the address shown and discloses with the case."
     )
-    rows = [[f"R{n}", label, Span(url, style="code")] for n, (label, url) in enumerate(records, 1)]
+    rows: list[list[Text]] = [
+        [f"R{n}", label, Span(url, style="code")] for n, (label, url) in enumerate(records, 1)
+    ]
     table = parts.Table("The records cited.", ["Mark", "Record", "Address"], rows)
     return Section("Stored records", [parts.Paragraph(about), table], appendix=True)
 

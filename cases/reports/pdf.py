@@ -29,7 +29,7 @@ def render(document: frozen.Json, made_at: datetime, unstored: Mapping[str, byte
         compiler = typst.Compiler(
             Path(shutil.copy(TEMPLATE, folder)),
             root=folder,
-            font_paths=[str(folder)],
+            font_paths=[folder],
             sys_inputs={"document": json.dumps(document)},
         )
         try:

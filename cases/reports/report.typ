@@ -62,7 +62,6 @@
 #let tabulate(part, anchored) = block(above: 1.3em, below: 1.4em, breakable: part.rows.len() > 13 or size(part) > 1400, {
   block(sticky: true, below: 0.6em, caption(part))
   set text(size: 9.5pt, number-width: "tabular", hyphenate: false)
-  set table.cell(breakable: false)
   table(
     columns: widths(part),
     inset: (x: 4pt, y: 4.5pt),
@@ -70,10 +69,10 @@
     stroke: (x, y) => (top: if y <= 1 { 0.7pt } else { rule }, bottom: rule),
     fill: (x, y) => if y - 1 in part.marked { rgb("#e8edf0") },
     table.header(..part.columns.map(name => strong(spans(name)))),
-    ..part.rows.enumerate().map(((y, row)) => row.enumerate().map(((x, cell)) => {
+    ..part.rows.enumerate().map(((y, row)) => row.enumerate().map(((x, cell)) => table.cell(breakable: size((rows: row)) > 1400, {
       if y in part.marked { strong(spans(cell)) } else { spans(cell) }
       if anchored and x == 0 [#metadata(none)#label(cell.first().text)]
-    })).flatten(),
+    }))).flatten(),
   )
 })
 
@@ -101,7 +100,7 @@
 } else if part.kind == "facts" {
   pad(left: gutter, {
     set text(size: 10pt)
-    facts(part.rows.map(row => row.map(spans)), width: 30mm)
+    facts(part.rows.map(row => row.map(spans)), width: if part.rows.any(row => size((rows: row.first())) > 19) { 48mm } else { 30mm })
     if part.record != none { block(above: 0.8em, text(size: 9.5pt, source(part.record))) }
   })
 } else if part.kind == "table" {

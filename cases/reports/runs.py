@@ -44,14 +44,16 @@ def question(finding: dict[str, Any]) -> str:
 
 
 def _run(row: Comparison, stale: list[str]) -> Run:
-    findings = row.result["findings"] if row.result else []
+    result = row.result or {"findings": []}
     return Run(
         number=row.number,
         record=Record.at(f"Run {row.number}", "comparison_run", row.pk),
         asked_by=row.created_by,
         asked_at=row.created_at,
         settings=_settings(row),
-        answers=[Answer(question(f), f["log10_lr"], notes=_notes(row.result, f)) for f in findings],
+        answers=[
+            Answer(question(f), f["log10_lr"], notes=_notes(result, f)) for f in result["findings"]
+        ],
         ending=ending(row.job),
         unfinished=row.job.unfinished,
         stale=stale,

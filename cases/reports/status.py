@@ -2,7 +2,7 @@
 
 from cases.models.report import ReportVersion
 from cases.reports import frozen
-from cases.reports.document import Facts, Section, Span, day, minute
+from cases.reports.document import Facts, Section, Span, Text, day, minute
 
 SYNTHETIC = "SYNTHETIC VOICES: a demonstration. Nothing here is evidence about any person."
 NOT_ISSUED = "DRAFT: this version has not been issued and must not be relied on."
@@ -17,7 +17,7 @@ def with_status(version: ReportVersion) -> frozen.Json:
     approved = issued_at or version.state == ReportVersion.State.APPROVED
     approval = version.reviews.last() if approved else None
     when = f"issued {minute(issued_at)}" if issued_at else f"drafted {minute(version.created_at)}"
-    head = (
+    head: Text = (
         [
             f"Event {version.audit_head_id:,}, SHA-256\n",
             Span(version.audit_head_sha256, style="code"),

@@ -1,6 +1,6 @@
 """Which issued version this one replaces, and why."""
 
-from cases.reports.document import Paragraph, Record, Section, day, paragraphs
+from cases.reports.document import Paragraph, Record, Section, Text, day, paragraphs
 from cases.reports.draft import Draft
 
 ORDER = 5
@@ -12,7 +12,7 @@ def build(draft: Draft) -> Section | None:
     if not (old and old.issued_at):
         return None
     record = Record.at(f"Version {old.number} of this report", "report_version", old.pk)
-    replaces = [
+    replaces: Text = [
         "This version amends and replaces ",
         record.cite(f"version {old.number}"),
         f", which was issued on {day(old.issued_at)}.",

@@ -29,7 +29,7 @@ CITATIONS = {
 def build(draft: Draft) -> Section | None:
     if not (draft.run and draft.comparison):
         return None
-    result, record = draft.comparison.result, draft.run.record
+    result, record = draft.result, draft.run.record
     made, calibration = result["provenance"], draft.comparison.settings["calibration"]
     blocks: list[Block] = []
     for finding in result["findings"]:

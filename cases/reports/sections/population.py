@@ -33,7 +33,7 @@ def build(draft: Draft) -> Section | None:
         else []
     )
     if draft.comparison:
-        left_out += [f"{e['speaker']}: {e['reason']}" for e in draft.comparison.result["excluded"]]
+        left_out += [f"{e['speaker']}: {e['reason']}" for e in draft.result["excluded"]]
     size = (
         counted(population.speaker_count, "speaker"),
         counted(population.recording_count, "recording"),

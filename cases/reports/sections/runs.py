@@ -35,6 +35,8 @@ def build(draft: Draft) -> Section | None:
 
 
 def _outcome(run: Run, draft: Draft) -> Text:
+    if run is draft.run and len(run.answers) > 1 and not run.stale:
+        return run.record.cite(f"{len(run.answers)} results, all given in the conclusion")
     text: list[str | Span] = [] if run.answers else [run.record.cite(run.ending)]
     for answer in run.answers:
         text += ["\n" if text else "", ratio(answer, run, draft.scale), f" for {answer.question}"]

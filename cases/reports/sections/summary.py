@@ -24,6 +24,6 @@ def build(draft: Draft) -> Section:
         "proposition is true, and it should be read with the limitations that this report sets out."
     )
     blocks += conclusion(draft)
-    if draft.comparison and len(tested := draft.comparison.result["validations"]) == 1:
+    if draft.comparison and len(tested := draft.result["validations"]) == 1:
         blocks.append(validation.error_rates(tested[0], validation.record_of(draft.comparison, 0)))
     return Section("Summary", [*blocks, Paragraph(caution)])

@@ -33,9 +33,9 @@ MEASURES = (
 
 
 def build(draft: Draft) -> Section | None:
-    if not (draft.comparison and draft.comparison.result["validations"]):
+    if not (draft.comparison and draft.result["validations"]):
         return None
-    row, result = draft.comparison, draft.comparison.result
+    row, result = draft.comparison, draft.result
     several = len(result["validations"]) > 1
     blocks: list[Block] = []
     for index, validation in enumerate(result["validations"]):
@@ -53,7 +53,7 @@ def build(draft: Draft) -> Section | None:
 
 
 def record_of(row: Comparison, index: int) -> Record:
-    which = f"{index + 1} " if len(row.result["validations"]) > 1 else ""
+    which = f"{index + 1} " if row.result and len(row.result["validations"]) > 1 else ""
     return Record.at(
         f"Validation {which}of run {row.number}", "comparison_validation", row.pk, index
     )
