@@ -24,6 +24,8 @@ STEP_S = 0.005
 PRE_EMPHASIS_FROM_HZ = 50
 CEILINGS_HZ = np.arange(4000.0, 7001, 300)
 F4_BANDWIDTH_HZ = 4500
+# A lone back vowel falls away above F2 as steeply as any filter.
+NARROWEST_CHANNEL_HZ = 2500
 KEPT = 3
 SURVEY_RUNS, SURVEY_RUN_FRAMES = 60, 10
 
@@ -109,6 +111,8 @@ class Analyser:
     @classmethod
     def of(cls, samples: np.ndarray, rate_hz: int, bandwidth_hz: float | None) -> "Analyser":
         bandwidth_hz = min(bandwidth_hz or _bandwidth_hz(samples, rate_hz), rate_hz / 2)
+        if bandwidth_hz < NARROWEST_CHANNEL_HZ:
+            bandwidth_hz = rate_hz / 2
         samples = resample(samples, rate_hz, RATE_HZ)
         emphasised = samples.copy()
         factor = np.float32(np.exp(-2 * np.pi * PRE_EMPHASIS_FROM_HZ / RATE_HZ))

@@ -44,7 +44,7 @@ def phonation(samples: np.ndarray, rate_hz: int, pitch: PitchTrack) -> dict[str,
     values = (
         100 * call(pulses, "Get jitter (local)", *periods),
         100 * call([sound, pulses], "Get shimmer (local)", *periods, 1.6),
-        call(sound.to_harmonicity_ac(0.01, pitch.floor_hz), "Get mean", 0, 0),
+        call(sound.to_harmonicity_cc(0.01, pitch.floor_hz), "Get mean", 0, 0),
         call(cepstra, "Get CPPS", *smoothing, 60, max(330, ceiling_hz), 0.05, "Parabolic", *trend),
     )
     return dict(zip(NAMES, values, strict=True))

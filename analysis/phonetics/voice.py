@@ -46,7 +46,7 @@ def measure_voice(
     meter = Meter(rate_hz)
     for first in range(0, len(samples), 10 * rate_hz):
         meter.add(samples[first : first + 10 * rate_hz])
-    usable = subtract(speech, _clipped(samples, rate_hz) if meter.clipped_fraction() else [])
+    clipped = _clipped(samples, rate_hz) if meter.clipped_fraction() else []
     timeline = Timeline(spans, len(samples) / rate_hz)
     wide = resample(samples, rate_hz, RATE_HZ)
     pitch = track_pitch(wide, RATE_HZ)
@@ -54,7 +54,7 @@ def measure_voice(
     held = STEP_S * len(pitch.within(speech).voiced_hz) > 0.95 * total_s(speech)
     band_hz = meter.band_edges_hz() or (0.0, 0.0)
     channel = Channel(*band_hz, None if held else meter.snr_db(speech), codec)
-    work = _Measurer(wide, pitch, channel, list(speech), usable, timeline, tiers)
+    work = _Measurer(wide, pitch, channel, list(speech), clipped, timeline, tiers)
     reasons = withheld_by_channel(channel) if channel.bandwidth_hz else {}
     measures = {}
     for name in GROUPS:
@@ -67,15 +67,19 @@ def measure_voice(
 
 @dataclass
 class _Measurer:
-    """One method a measure, named as in `GROUPS`. `usable` is the speech that is not clipped."""
+    """One method a measure, named as in `GROUPS`."""
 
     samples: np.ndarray
     whole_pitch: PitchTrack
     channel: Channel
     speech: list[Span]
-    usable: list[Span]
+    clipped: list[Span]
     timeline: Timeline
     tiers: Sequence[Tier]
+
+    @cached_property
+    def usable(self) -> list[Span]:
+        return subtract(self.speech, self.clipped)
 
     @cached_property
     def pitch(self) -> PitchTrack:
@@ -93,7 +97,9 @@ class _Measurer:
     @cached_property
     def tokens(self) -> list[Token]:
         analyser = formants.Analyser.of(self.samples, RATE_HZ, self.channel.bandwidth_hz)
-        found = measure_tokens(analyser, self.pitch, self.segments, self.timeline)
+        # A label outranks the speech detector, which can miss a vowel said by itself.
+        pitch = self.whole_pitch.within(subtract(self.timeline.stretches, self.clipped))
+        found = measure_tokens(analyser, pitch, self.segments, self.timeline)
         return reviewed(found, self.tiers)
 
     @property
@@ -198,7 +204,7 @@ class _Measurer:
         settings = {
             "Material": f"up to about {phonation.SAMPLE_S} s of voiced stretches, evenly chosen",
             "Jitter and shimmer": "Praat, local; periods 0.1 to 20 ms, factors 1.3 and 1.6",
-            "Harmonicity": "Praat, autocorrelation, every 10 ms",
+            "Harmonicity": "Praat, cross-correlation, every 10 ms",
             "CPPS": "Praat; smoothing 20 ms by 0.5 ms, robust straight trend",
         }
         return Measure(phonation.phonation(self.samples, RATE_HZ, self.pitch), settings)

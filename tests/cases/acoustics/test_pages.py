@@ -1,3 +1,4 @@
+import csv
 from types import SimpleNamespace
 
 from django.urls import reverse
@@ -14,7 +15,8 @@ def test_every_measure_has_a_page_and_a_table(client, analyst, measurement):
         for route in ("acoustics_measure", "acoustics_export"):
             assert client.get(reverse(route, args=[measurement.pk, name])).status_code == 200
     text = client.get(reverse("acoustics_export", args=[measurement.pk, "all"])).text
-    assert "f0.median_hz,Median f0,Hz,known,known.wav,125" in text.replace("124.99", "125")
+    medians = [row for row in csv.DictReader(text[1:].splitlines()) if row["label"] == "Median f0"]
+    assert [round(float(row["value"])) for row in medians] == [100, 125]
 
 
 def test_blind_order_hides_the_known_voice_everywhere(client, analyst, case, measurement, exhibits):
