@@ -46,7 +46,7 @@ def standing_rows(group: GroupStanding) -> list[list[object]]:
         [
             *(f"{group.name}.{standing.key}", *standing.quantity[:2], exhibit.side, exhibit.name),
             *(place.value, number(place.percentile)),
-            *map(number, place.quantiles or [None] * len(SHARES)),
+            *map(number, place.quantiles or (None,) * len(SHARES)),
             *map(number, standing.as_far_apart or (None, None)),
             "",
         ]

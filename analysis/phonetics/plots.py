@@ -150,7 +150,8 @@ def _trajectories(group: GroupStanding) -> Figure:
 def _ranges(group: GroupStanding) -> Figure:
     """A strip a quantity: the population's spread in each condition, with the exhibit on it."""
     wanted = ("centre_hz", "f1_hz", "f2_hz")
-    keys = [k for k in group.keys if not split_key(k)[0] or split_key(k)[1] in wanted]
+    every = [standing.key for standing in group.standings]
+    keys = [key for key in every if not split_key(key)[0] or split_key(key)[1] in wanted]
     keys = [key for key in keys if not key.endswith("_st")][:MOST_STRIPS]
     figure, panels = new_grid(len(keys), 1, 6.4, 0.5 + 0.78 * len(keys))
     for axes, key in zip(panels[:, 0], keys, strict=True):
@@ -162,7 +163,7 @@ def _strip(axes: Axes, standing: Standing) -> None:
     for row, place in enumerate(standing.places):
         if q := place.quantiles:
             axes.plot(q[::4], [-row] * 2, color=POPULATION, linewidth=1.2)
-            bar = {"color": POPULATION, "linewidth": 7, "solid_capstyle": "butt"}
+            bar: dict[str, Any] = {"color": POPULATION, "linewidth": 7, "solid_capstyle": "butt"}
             axes.plot(q[1::2], [-row] * 2, label="Population: middle half, 5% to 95%", **bar)
             axes.plot(q[2], -row, "|", color="white", markersize=7)
         if place.value is not None:

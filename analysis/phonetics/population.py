@@ -37,7 +37,10 @@ class Acoustics(Extractor):
         )
         curves = {name: c for m in found.measures.values() for name, c in m.curves.items()}
         values = np.frombuffer(json.dumps(flat_values(found)).encode(), np.uint8)
-        return {"values": values, **{name: np.float32(curve) for name, curve in curves.items()}}
+        return {
+            "values": values,
+            **{name: np.array(curve, np.float32) for name, curve in curves.items()},
+        }
 
 
 def measure_population(

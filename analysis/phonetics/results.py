@@ -53,7 +53,7 @@ class Voice:
         def caveats(of: Mapping[str, Any]) -> dict[str, Any]:
             return {**of, "caveats": tuple(Caveat(**each) for each in of["caveats"])}
 
-        parts = {
+        parts: dict[str, Any] = {
             "channel": Channel(**data["channel"]),
             "measures": {name: Measure(**caveats(m)) for name, m in data["measures"].items()},
             "tokens": [Token(**token) for token in data["tokens"]],

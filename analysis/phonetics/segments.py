@@ -84,7 +84,7 @@ class Timeline:
     def retime(self, segments: Segments) -> Segments:
         def kept(part: Sequence[Segment]) -> tuple[Segment, ...]:
             placed = ((self.joined(*segment.span), segment) for segment in part)
-            return tuple(Segment(*span, *segment[2:]) for span, segment in placed if span)
+            return tuple(segment._replace(**span._asdict()) for span, segment in placed if span)
 
         return Segments(kept(segments.words), kept(segments.phones), segments.aligned)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from analysis.errors import Caveat
-from analysis.phonetics.quantities import GROUPS, Quantity, quantity, split_key
+from analysis.phonetics.quantities import GROUPS, QUANTITIES, Quantity, quantity, split_key
 from analysis.phonetics.results import Measure, Voice
 from analysis.phonetics.summaries import token_values
 from analysis.phonetics.tokens import Kind, Token
@@ -14,6 +14,7 @@ from analysis.sources import Side
 
 TOKEN_GROUPS: dict[str, Kind] = {"vowels": "vowel", "filled_pauses": "filled_pause"}
 FEW_TOKENS = 3
+_ORDER = {name: place for place, name in enumerate(QUANTITIES)}
 CAPTIONS = {
     "distribution": "How the values are spread, over the population's average in that condition.",
     "vowel_space": "Each sound's median at its midpoint, with its tokens as faint dots. A thin "
@@ -84,8 +85,9 @@ class GroupStanding:
 
     @cached_property
     def keys(self) -> list[str]:
-        present = (key for m in self.measures for key, v in m.values.items() if v is not None)
-        return list(dict.fromkeys(present))
+        """Sorted here, since PostgreSQL does not keep the order of a stored result's keys."""
+        present = {key for m in self.measures for key, v in m.values.items() if v is not None}
+        return sorted(present, key=lambda key: (split_key(key)[0], _ORDER[split_key(key)[1]]))
 
     @cached_property
     def categories(self) -> list[str]:

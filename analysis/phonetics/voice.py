@@ -153,7 +153,9 @@ class _Measurer:
     @property
     def cut_at_pauses(self) -> bool:
         lengths_s = [stretch.duration_s for stretch in self.timeline.stretches]
-        return len(lengths_s) > 1 and np.average(lengths_s, weights=lengths_s) < SHORT_STRETCH_S
+        return (
+            len(lengths_s) > 1 and float(np.average(lengths_s, weights=lengths_s)) < SHORT_STRETCH_S
+        )
 
     def pauses(self) -> Measure:
         measure = Measure(self.timing.pauses, {"Pauses": "0.25 s or more, within one stretch"})

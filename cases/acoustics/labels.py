@@ -31,7 +31,7 @@ Frozen = dict[str, list[Any]]
 def freeze(marked: Sequence[Sample], population: Population | None, *, with_tokens: bool) -> Frozen:
     """A run keeps its own copy, so that it can be run again whatever is edited later."""
     entries = list(population.entries.all()) if population else []
-    found = _marked_up([row.recording_id for row in (*marked, *entries)])
+    found = _marked_up([s.recording_id for s in marked] + [e.recording_id for e in entries])
     if with_tokens:
         heard = forms.case_counts(population.case) if population else {}
         for sample in marked:

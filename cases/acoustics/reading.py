@@ -106,7 +106,7 @@ class Pair:
 
 def open_measurement(user: User, measurement_id: int, right: access.Right = "read") -> Measurement:
     """A finished one. Seeing it is recorded; blind order is applied by `pairs`."""
-    rows = Measurement.objects.filter(result__isnull=False).defer("labels")
+    rows = Measurement.objects.filter(job__state="done").defer("labels")
     case, measurement = access.get_in_case(user, rows, measurement_id, right)
     sentence = f"read acoustic measurement {measurement.number}"
     audit.record_read(user, "acoustics.read", sentence, case=case)

@@ -537,7 +537,7 @@ class Migration(migrations.Migration):
                 ("settings", models.JSONField()),
                 ("inputs", models.JSONField()),
                 ("labels", models.JSONField()),
-                ("result", models.JSONField(null=True)),
+                ("result", models.JSONField(default=dict)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
             ],
             options={
@@ -628,7 +628,7 @@ class Migration(migrations.Migration):
                 ("criteria", models.JSONField(default=list)),
                 ("filename", models.CharField(max_length=255)),
                 ("sha256", cases.storage.StoredFileField(db_index=True, max_length=64)),
-                ("result", models.JSONField(null=True)),
+                ("result", models.JSONField(default=dict)),
                 ("in_use", models.BooleanField(default=False)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
             ],

@@ -22,7 +22,7 @@ class Measurement(models.Model):
     job = models.OneToOneField(Job, models.RESTRICT, related_name="measurement")
     # By recording: "voices", "references", and "candidates" for the listening forms. Where the
     # population could not be measured, "population_problem" says why.
-    result = models.JSONField(null=True)
+    result = models.JSONField(default=dict)
     created_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
 
@@ -72,7 +72,7 @@ class PopulationTable(models.Model):
     sha256 = StoredFileField()
     job = models.OneToOneField(Job, models.RESTRICT, related_name="population_table")
     # `analysis.phonetics.imported.Imported` as JSON.
-    result = models.JSONField(null=True)
+    result = models.JSONField(default=dict)
     in_use = models.BooleanField(default=False)
     created_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)

@@ -111,7 +111,7 @@ def _shared(group: GroupStanding, setting: str) -> bool:
 
 def _printed(group: GroupStanding) -> list[Standing]:
     categories = ["", *group.categories[:MOST_CATEGORIES]]
-    keys = [k for c in categories for k in sorted(group.keys) if split_key(k)[0] == c]
+    keys = [k for c in categories for k in group.keys if split_key(k)[0] == c]
     return [group.standing(key) for key in keys if split_key(key)[1] in PRINTED]
 
 
