@@ -18,6 +18,7 @@ from analysis.features.embedding import embed, load_model
 from analysis.runtime import Runtime
 from analysis.sources import Source
 from analysis.spans import Span, total_s
+from analysis.systems.embedding import Embedding
 
 VERSION = 1
 RATE_HZ = 16000
@@ -83,8 +84,7 @@ class LongTerm:
     def measure(self, name: str, band_hz: Band) -> np.ndarray:
         """`mfcc` and `lpcc` are (frames, 16); `formants` is the means of F1 to F4 in Hz and
         `pitch` the median f0 in Hz, NaN where not found; `embedding` is a unit vector."""
-        model = self.speaker_model if name == "embedding" else None
-        key = ["long-term", name, VERSION, band_hz, model and load_model(model).sha256]
+        key = measure_key(name, band_hz, self.speaker_model)
         return self.cache.get(self.source, key, lambda: {name: self._compute(name, band_hz)})[name]
 
     def _compute(self, name: str, band_hz: Band) -> np.ndarray:
@@ -107,6 +107,14 @@ class LongTerm:
         frames = extract(cepstra.spectrogram(self.net, RATE_HZ), RATE_HZ, band_hz=band_hz)
         # A microphone or a line adds a constant to every frame; it is the voice that is wanted.
         return (frames - frames.mean(axis=0)).astype(np.float16)
+
+
+def measure_key(name: str, band_hz: Band, speaker_model: Path | None) -> list[object]:
+    """All that a measure depends on, apart from the audio."""
+    key: list[object] = ["long-term", name, VERSION, band_hz]
+    if name == "embedding" and speaker_model:
+        key += [load_model(speaker_model).sha256, Embedding.version]
+    return key
 
 
 def long_term(source: Source, runtime: Runtime) -> LongTerm:

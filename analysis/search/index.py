@@ -11,7 +11,6 @@ from analysis import long_term
 from analysis.cache import Arrays, digest
 from analysis.errors import Refusal
 from analysis.features.cepstra import deltas
-from analysis.features.embedding import load_model
 from analysis.features.mixture import Mixture, fit_mixture
 from analysis.files import atomic_path
 from analysis.long_term import Band, LongTerm
@@ -66,9 +65,8 @@ def best_system(runtime: Runtime) -> str:
 
 def enrol(members: Sequence[Member], system: str, band_hz: Band, runtime: Runtime) -> Index:
     """Built once for these recordings, and read back from the cache afterwards."""
-    model = runtime.speaker_model if system == "embedding" else None
     audio = [(m.source.sha256, m.source.channel, m.source.spans) for m in members]
-    key = [VERSION, long_term.VERSION, system, band_hz, model and load_model(model).sha256, audio]
+    key = [VERSION, long_term.measure_key(system, band_hz, runtime.speaker_model), audio]
     path = runtime.cache.folder / "search" / f"{digest(key)}.npz"
     if not path.exists():
         _build(path, members, system, band_hz, runtime)
