@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from cases import casework, samples
+from cases.acoustics import labels
 from cases.conditions import choosing
 from cases.models.case import Case
 
@@ -11,6 +12,8 @@ _CHANGED = {
     "propositions": "The propositions have changed.",
     "samples": "The recordings or their marked speech have changed.",
     "conditions": "A recipe for the recording conditions has changed.",
+    "transcripts": "A transcript or phone tier has changed.",
+    "tokens": "A token's review or a listening form's counts have changed.",
 }
 
 
@@ -21,6 +24,7 @@ def inputs(case: Case) -> dict[str, Any]:
         "propositions": propositions.pk if propositions else None,
         "samples": [sample.pk for sample in samples.current_samples(case)],
         "conditions": choosing.revision(case),
+        **labels.revision(case),
     }
 
 

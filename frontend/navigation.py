@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 
 from cases import samples
 from cases.models.case import Case
+from cases.models.job import Job
 from cases.reports import register
 from frontend.http import Request
 
@@ -38,6 +39,10 @@ def _has_markup(case: Case) -> bool:
     return case.recordings.exclude(markups=None).exists()
 
 
+def _has_run(rows: str) -> Callable[[Case], bool]:
+    return lambda case: getattr(case, rows).filter(job__state=Job.State.DONE).exists()
+
+
 _CASE = Step("Propositions", "case", lambda case: case.propositions.exists())
 _REPORT = Step("Report", "report", register.is_issued)
 STEPS = {
@@ -58,10 +63,8 @@ STEPS = {
             lambda c: c.simulations.exclude(checks=[]).exists(),
             optional=True,
         ),
-        Step("Acoustics", "acoustics", optional=True),
-        Step(
-            "Comparison", "comparison", lambda c: c.comparisons.filter(job__state="done").exists()
-        ),
+        Step("Acoustics", "acoustics", _has_run("measurements"), optional=True),
+        Step("Comparison", "comparison", _has_run("comparisons")),
         _REPORT,
     ],
     Case.Kind.DISPUTED.value: [
@@ -69,7 +72,7 @@ STEPS = {
         Step("Recordings", "recording", lambda case: case.recordings.exclude(triage=[]).exists()),
         Step("Mark-up", "editor", _has_markup),
         Step("Population", "population", lambda case: case.populations.exists(), optional=True),
-        Step("Analysis", "disputed", lambda c: c.disputed_runs.filter(job__state="done").exists()),
+        Step("Analysis", "disputed", _has_run("disputed_runs")),
         _REPORT,
     ],
 }
@@ -86,16 +89,11 @@ _MANAGERS_MENU = [
 ]
 
 
-def _url(route: str, *args: int) -> str:
-    try:
-        return reverse(route, args=args)
-    except NoReverseMatch:
-        return "#"
-
-
 def menu(request: Request) -> list[Link]:
     return [
-        Link(label, _url(route), request.path.startswith(prefix) or request.path == _url(route))
+        Link(
+            label, reverse(route), request.path.startswith(prefix) or request.path == reverse(route)
+        )
         for label, route, prefix in _MENU + (_MANAGERS_MENU if request.user.is_manager else [])
     ]
 
@@ -103,7 +101,13 @@ def menu(request: Request) -> list[Link]:
 def steps(request: Request, case: Case) -> list[Link]:
     here = (request.resolver_match and request.resolver_match.url_name) or ""
     return [
-        Link(s.label, _url(s.route, case.pk), here.startswith(s.route), s.done(case), s.optional)
+        Link(
+            s.label,
+            reverse(s.route, args=[case.pk]),
+            here.startswith(s.route),
+            s.done(case),
+            s.optional,
+        )
         for s in STEPS[case.kind]
     ]
 

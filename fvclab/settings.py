@@ -28,8 +28,7 @@ SECURE_HSTS_SECONDS = 365 * 24 * 3600 * BEHIND_TLS
 ROOT_URLCONF = "fvclab.urls"
 TIME_ZONE = os.environ.get("FVCLAB_TIME_ZONE") or "UTC"
 USE_I18N = False
-DATE_FORMAT = "j M Y"
-DATETIME_FORMAT = "j M Y, H:i"
+LANGUAGE_CODE = "en-gb"
 
 INSTALLED_APPS = [
     "fvclab",

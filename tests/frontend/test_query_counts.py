@@ -35,4 +35,4 @@ def query_counts(client, monkeypatch, cases, rows_a_case):
 
 @pytest.mark.django_db
 def test_no_page_or_list_asks_more_of_the_database_as_rows_grow(client, monkeypatch):
-    assert query_counts(client, monkeypatch, 2, 4) == query_counts(client, monkeypatch, 30, 12)
+    assert query_counts(client, monkeypatch, 2, 5) == query_counts(client, monkeypatch, 30, 12)
