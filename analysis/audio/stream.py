@@ -234,7 +234,9 @@ class _Converter:
 
     def _array(self, frame: av.AudioFrame, dtype: type) -> np.ndarray:
         channels = frame.layout.nb_channels
-        flat: np.ndarray = np.frombuffer(frame.planes[0], dtype, frame.samples * channels)
+        flat: np.ndarray = np.frombuffer(
+            cast(bytes, frame.planes[0]), dtype, frame.samples * channels
+        )
         samples = flat.reshape(-1, channels)
         if channels == self.format.channels:
             return samples

@@ -19,15 +19,18 @@ export class Pictures {
     this.#timer = setTimeout(() => this.#fetchAll(view, duration_s, columns), this.waveform ? SETTLE_MS : 0);
   }
 
-  #fetchAll(view, duration_s, columns) {
+  async #fetchAll(view, duration_s, columns) {
+    const turn = this.#timer;
     const { window_s, top_hz, range_db, f0_floor_hz, f0_ceiling_hz, formant_ceiling_hz } = settings;
     this.#fetch("waveform", "waveform", { ...view, columns });
-    this.#fetch("spectrogram", "spectrogram.png", { ...view, columns, window_s, top_hz, range_db }, async (url, signal) => ({
+    this.#fetch("overview", "waveform", { columns: 600 });
+    await this.#fetch("spectrogram", "spectrogram.png", { ...view, columns, window_s, top_hz, range_db }, async (url, signal) => ({
       ...view,
       top_hz,
       image: await createImageBitmap(await (await ask(url, { signal })).blob()),
     }));
-    this.#fetch("overview", "waveform", { columns: 600 });
+    // Tracks cost the server most, so they wait for the picture and for the view to come to rest.
+    if (turn !== this.#timer) return;
     if ((settings.f0 || settings.formants) && view.end_s - view.start_s <= LONGEST_TRACKS_S) {
       const seconds = { start_s: Math.floor(view.start_s), end_s: Math.min(duration_s, Math.ceil(view.end_s)) };
       this.#fetch("tracks", "tracks", { ...seconds, f0_floor_hz, f0_ceiling_hz, formant_ceiling_hz });

@@ -63,6 +63,7 @@ class SoundViewer extends HTMLElement {
     listenToPointer(this);
     new ResizeObserver(() => this.refresh()).observe(this.stage);
     for (const name of ["pointerdown", "focusin"]) this.addEventListener(name, () => this.activate());
+    this.stage.addEventListener("focus", () => (this.querySelector(".menu").open = false));
     this.addEventListener("click", ({ target, detail }) => {
       const key = target.closest("[data-key]")?.dataset.key;
       if (key) COMMANDS[key](this);
