@@ -38,7 +38,7 @@ def build(draft: Draft) -> Section | None:
     model = (
         f"{made['model_name']}, SHA-256 {made['model_sha256'][:16]}…"
         if made["model_name"]
-        else "None"
+        else f"None. {made['model_note']}"
     )
     software = "; ".join(f"{name} {number}" for name, number in sorted(made["versions"].items()))
     blocks += [
