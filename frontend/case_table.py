@@ -1,22 +1,12 @@
 """The rows of a table of cases, in a number of queries that does not grow with the lab."""
 
 from django.core.paginator import Page
-from django.db.models import Max, QuerySet, prefetch_related_objects
+from django.db.models import QuerySet, prefetch_related_objects
 
 from cases.models.case import Case
 from cases.models.report import ReportVersion
+from cases.reports.register import newest_versions
 from frontend.http import Request, page_of
-
-
-def newest_versions(cases: list[Case] | None = None) -> QuerySet[ReportVersion]:
-    """The newest report version of each of those cases, or of every case."""
-    versions = (
-        ReportVersion.objects.all()
-        if cases is None
-        else ReportVersion.objects.filter(case__in=cases)
-    )
-    newest = versions.order_by().values("case").annotate(newest=Max("id")).values("newest")
-    return ReportVersion.objects.filter(pk__in=newest)
 
 
 def page_of_cases(request: Request, cases: QuerySet[Case]) -> Page:

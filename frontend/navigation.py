@@ -114,5 +114,10 @@ def steps(request: Request, case: Case) -> list[Link]:
 
 def next_step(request: Request, case: Case) -> Link | None:
     """The first step that the case still needs, unless that is the page in view."""
-    needed = next((s for s in steps(request, case) if not (s.done or s.optional)), None)
+    links = steps(request, case)
+    by_ear = any(link.done and link.label == "Listening" for link in links)
+    # A case worked by ear, or already reported on, needs no population and no comparison.
+    if case.report_versions.exists() or (by_ear and not case.populations.exists()):
+        links = links[-1:]
+    needed = next((link for link in links if not (link.done or link.optional)), None)
     return None if needed is None or needed.current else needed

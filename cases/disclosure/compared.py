@@ -28,8 +28,8 @@ def runs(case: Case) -> Iterator[Json]:
         }
 
 
-def stated(run: Json) -> list[tuple[str, float | None]]:
-    return [(question(finding), finding["log10_lr"]) for finding in run["result"]["findings"]]
+def stated(run: Json) -> list[tuple[str, Json]]:
+    return [(question(finding), finding) for finding in run["result"]["findings"]]
 
 
 def from_scores(run: Json) -> list[float | None]:
@@ -38,7 +38,7 @@ def from_scores(run: Json) -> list[float | None]:
     return rescore.from_scores(run["result"])
 
 
-def from_audio(run: Json, files: Files, runtime: Runtime) -> list[float | None]:
+def from_audio(run: Json, files: Files, runtime: Runtime) -> list[Json]:
     from analysis.comparison.compare import compare
 
     again = compare(
@@ -49,5 +49,5 @@ def from_audio(run: Json, files: Files, runtime: Runtime) -> list[float | None]:
         runtime,
     )
     # Findings come in order of rank, which the least difference could change.
-    found = {(*f.questioned, f.suspect): f.log10_lr for f in again.findings}
-    return [found.get((*f["questioned"], f["suspect"])) for f in run["result"]["findings"]]
+    found = {(*f.questioned, f.suspect): vars(f) for f in again.findings}
+    return [found.get((*f["questioned"], f["suspect"]), {}) for f in run["result"]["findings"]]

@@ -37,12 +37,12 @@ def _pairs(outcome: Json) -> Iterator[tuple[Json, Json, Json]]:
             yield from ((finding, reading, pair) for pair in reading["pairs"])
 
 
-def stated(run: Json) -> list[tuple[str, float | None]]:
+def stated(run: Json) -> list[tuple[str, Json]]:
     return [
         (
             f"{wording.stretch_name(finding)}, {reading['distance']}, "
             f"{pair['first']} rather than {pair['second']}",
-            pair["log10_lr"],
+            pair,
         )
         for finding, reading, pair in _pairs(run["result"])
     ]
@@ -53,7 +53,7 @@ def from_scores(run: Json) -> list[float | None]:
     return conclusion.from_scores(run["result"] | {"results": singly})
 
 
-def from_audio(run: Json, files: Files, runtime: Runtime) -> list[float | None]:
+def from_audio(run: Json, files: Files, runtime: Runtime) -> list[Json]:
     from analysis.closedset.evaluate import evaluate
 
     request = Request(
@@ -64,14 +64,14 @@ def from_audio(run: Json, files: Files, runtime: Runtime) -> list[float | None]:
         {c["distance"]: Recipe.from_json(c["recipe"]) for c in run["result"]["conditions"]},
     )
 
-    def by_question(outcome: Json) -> dict[tuple[object, ...], float | None]:
+    def by_question(outcome: Json) -> dict[tuple[object, ...], Json]:
         return {
-            (f["recording"], f["start_s"], r["distance"], p["first"], p["second"]): p["log10_lr"]
+            (f["recording"], f["start_s"], r["distance"], p["first"], p["second"]): p
             for f, r, p in _pairs(outcome)
         }
 
     again = by_question(asdict(evaluate(request, runtime)))
-    return [again.get(question) for question in by_question(run["result"])]
+    return [again.get(question, {}) for question in by_question(run["result"])]
 
 
 def _marks(stored: Json, files: Files) -> Marks:

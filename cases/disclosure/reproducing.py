@@ -84,10 +84,18 @@ def _recompute(
             raise Absent("the bundle does not hold the population's audio")
         again, why = kind.from_audio(run, bundle.files, _runtime(bundle, run, empty)), ""
     except Absent as absent:
-        again, why = kind.from_scores(run), str(absent)
+        again, why = [{"log10_lr": each} for each in kind.from_scores(run)], str(absent)
+    # Two capped LRs would agree whatever the audio gave, so the value before the cap counts too.
+    compared = ("log10_lr",) if why else ("log10_lr", "unbounded_log10_lr")
     return [
         Recomputed(
-            run["number"], question, old, new, _agree(old, new), "scores" if why else "audio", why
+            run["number"],
+            question,
+            old["log10_lr"],
+            new.get("log10_lr"),
+            all(_agree(old[name], new.get(name)) for name in compared),
+            "scores" if why else "audio",
+            why,
         )
         for (question, old), new in zip(kind.stated(run), again, strict=True)
     ]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models import Max, QuerySet
 
 from cases.models.audit import AuditEvent
 from cases.models.case import Case
@@ -14,19 +14,19 @@ def _issued() -> QuerySet[ReportVersion]:
     return ReportVersion.objects.filter(state=ReportVersion.State.ISSUED)
 
 
-def with_review_state(cases: QuerySet[Case]) -> QuerySet[Case]:
-    """Each case with `review_state`: the state of its newest version, or None."""
-    versions = ReportVersion.objects.filter(case=OuterRef("pk"), document__isnull=False)
-    return cases.annotate(review_state=Subquery(versions.order_by("-number").values("state")[:1]))
+def newest_versions(cases: list[Case] | None = None) -> QuerySet[ReportVersion]:
+    """The newest report version of each of those cases, or of every case."""
+    versions = (
+        ReportVersion.objects.all()
+        if cases is None
+        else ReportVersion.objects.filter(case__in=cases)
+    )
+    newest = versions.order_by().values("case").annotate(newest=Max("id")).values("newest")
+    return ReportVersion.objects.filter(pk__in=newest)
 
 
 def is_issued(case: Case) -> bool:
     return _issued().filter(case=case).exists()
-
-
-def issued_heads() -> list[tuple[int, int, int | None, str]]:
-    """The case, the version's number, and the id and hash of the audit event that it names."""
-    return list(_issued().values_list("case_id", "number", "audit_head_id", "audit_head_sha256"))
 
 
 def damage() -> Iterator[str]:

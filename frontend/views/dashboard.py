@@ -11,7 +11,8 @@ from cases.jobs.ledger import queue_loads
 from cases.models.case import Assignment, Case
 from cases.models.job import Job
 from cases.models.report import ReportVersion
-from frontend.case_table import newest_versions, page_of_cases
+from cases.reports.register import newest_versions
+from frontend.case_table import page_of_cases
 from frontend.forms.managers import CaseFilter
 from frontend.http import Request
 

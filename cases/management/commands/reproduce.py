@@ -5,7 +5,10 @@ from typing import Any
 
 from cases.management.base import LabCommand
 
-FROM_AUDIO = "recomputed from the audio: features, scores, validation, calibration and bounds"
+FROM_AUDIO = (
+    "recomputed from the audio: features, scores, validation, calibration and bounds. The value "
+    "before bounding must agree too"
+)
 FROM_SCORES = (
     "recomputed from the stored scores: calibration, fusion and bounds only. The audio was not "
     "analysed again, because {why}"

@@ -7,7 +7,6 @@ from analysis.errors import Refusal
 from analysis.spans import Span
 from cases import audit, casework, lab, samples
 from cases.disclosure import exporting
-from cases.models.case import Case
 from cases.models.report import ReportVersion
 from cases.reports import differences, drafting, issuing, readiness, register, review
 from tests.fixtures.lab import drop_audit_guard, run_jobs
@@ -32,7 +31,7 @@ def test_no_step_can_be_skipped(by_ear, expert, reviewer, case):
     with pytest.raises(Refusal, match="Say what should change"):
         review.decide(reviewer, by_ear, approved=False)
     review.decide(reviewer, by_ear, approved=True)
-    assert register.with_review_state(Case.objects.all()).get().review_state == "approved"
+    assert register.newest_versions().get().state == "approved"
     drafted(expert, case, strength="strong")
     with pytest.raises(Refusal, match="replaced by a later one"):
         issuing.issue(expert, by_ear)
