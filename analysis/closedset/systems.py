@@ -13,6 +13,7 @@ import numpy as np
 
 from analysis.features.cepstra import mfcc, spectrogram
 from analysis.features.embedding import embed, load_model
+from analysis.systems.embedding import Embedding
 
 RATE_HZ = 16000
 LEVEL_RMS = 0.05
@@ -69,8 +70,10 @@ class System:
 
     def key(self, model: Path | None) -> list[object]:
         """What, beside the audio, decides the moments."""
-        weights = load_model(model).sha256 if model and not self.cepstra else None
-        return ["closedset", VERSION, self.name, weights]
+        network = (
+            [load_model(model).sha256, Embedding.version] if model and not self.cepstra else []
+        )
+        return ["closedset", VERSION, self.name, *network]
 
     def measure(self, pieces: Sequence[np.ndarray], model: Path | None) -> Moments:
         """`pieces` are speech without pauses, at `RATE_HZ`. There must be at least one."""

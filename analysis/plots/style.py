@@ -87,8 +87,7 @@ def legend(figure: Figure, columns: int = 2) -> None:
     for axes in figure.axes:
         handles, labels = axes.get_legend_handles_labels()
         entries.update(zip(labels, handles, strict=True))
-    below: Any = "outside lower center"  # Missing from matplotlib's own types.
-    figure.legend(entries.values(), entries.keys(), loc=below, ncols=columns)
+    figure.legend(list(entries.values()), list(entries), loc="outside lower center", ncols=columns)
 
 
 def shorten(name: str, limit: int = 36) -> str:
