@@ -55,7 +55,9 @@ def map_speed(members: list[Member], runtime: Runtime) -> None:
 def search_speed(members: list[Member], runtime: Runtime) -> None:
     *others, last = members
     crowd = [replace(others[n % len(others)], speaker=str(n // 2)) for n in range(ENROLLED)]
-    search(others[0].source, crowd, runtime)
+    # Enrols the crowd, and loads the models as a running worker would have them.
+    runtime.cache.forget(last.source.sha256)
+    search(last.source, crowd, runtime)
     runtime.cache.forget(last.source.sha256)
     what = f"Search of {ENROLLED:,} recordings by {best_system(runtime)}, for a new sample"
     with timed(what, SEARCH_TARGET_S):

@@ -46,6 +46,8 @@ def voice(token: str, browser: str, place: int) -> bytes:
     sitting = find(token, browser)
     _require_turn(sitting, place)
     sha256 = sitting.cut.voices.get(number=sitting.order[place - 1]).sha256
+    sentence = f"sent voice {place} to the listener with line-up link {sitting.pk}"
+    audit.record_read(None, "lineup.send", sentence, case=sitting.cut.lineup.case)
     return storage.path(sha256).read_bytes()
 
 
