@@ -9,7 +9,6 @@ from typing import IO, Any
 from django.db import transaction
 from django.db.models import QuerySet
 
-from analysis import limits
 from analysis.errors import Refusal
 from analysis.labels.tiers import Tier
 from analysis.phonetics.segments import is_transcript
@@ -150,7 +149,7 @@ def import_path(
 def upload_zip(actor: User, file: IO[bytes], *, name: str, licence: str) -> Corpus:
     """Keep a zip and have it checked. Nothing is imported until `confirm_import`."""
     access.require_staff(actor)
-    stored = storage.store(file, limit_bytes=limits.MAX_ZIP_BYTES)
+    stored = storage.store(file)
     with transaction.atomic():
         corpus = Corpus.objects.create(
             name=name, licence=licence, archive_sha256=stored.sha256, created_by=actor

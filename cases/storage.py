@@ -31,7 +31,8 @@ class StoredFileField(models.CharField):
     """The SHA-256 of a file in the store. Verifying and disposal find files by these fields."""
 
     def __init__(self, **options: Any) -> None:
-        super().__init__(**{"max_length": 64, "db_index": True} | options)
+        options.update(max_length=64, db_index=True)
+        super().__init__(**options)
 
 
 def references() -> Iterator[tuple[type[models.Model], str]]:

@@ -61,7 +61,7 @@ class AssessmentList(Listing):
 
     serializer_class = AssessmentSerializer
     queryset = Assessment.objects.none()
-    filter_backends = []
+    filter_backends = ()
 
     def get_queryset(self) -> Any:
         return forms.visible_forms(self.user, self.case())
@@ -167,5 +167,8 @@ class Vocabulary(Endpoint):
 
     @extend_schema(responses=OpenApiTypes.OBJECT)
     def get(self, request: Request) -> Response:
-        found = {"protocols": protocols.current(), "variables": variables.all_variables().values()}
+        found: dict[str, Any] = {
+            "protocols": protocols.current(),
+            "variables": variables.all_variables().values(),
+        }
         return Response({name: [asdict(item) for item in items] for name, items in found.items()})

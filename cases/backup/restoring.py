@@ -62,7 +62,7 @@ def _checked_manifest(archive: zipfile.ZipFile, progress: Progress) -> dict[str,
     for index, (name, sha256) in enumerate(manifest["sha256"].items()):
         progress("Checking the backup", index / len(manifest["sha256"]))
         with archive.open(name) as entry:
-            if hashlib.file_digest(entry, "sha256").hexdigest() != sha256:  # type: ignore[arg-type]
+            if hashlib.file_digest(entry, "sha256").hexdigest() != sha256:  # type: ignore[call-overload]
                 raise Refusal(f"The backup is damaged at {name}. Nothing was restored.")
     return manifest
 

@@ -47,7 +47,7 @@ class PopulationForm(forms.Form):
 
     def __init__(self, *, metadata: Iterable[Mapping[str, str]], **options: Any) -> None:
         super().__init__(**options)
-        values = defaultdict(set)
+        values: dict[str, set[str]] = defaultdict(set)
         for row in metadata:
             for column, value in row.items():
                 values[column] |= {value} if value else set()
@@ -67,7 +67,7 @@ class PopulationForm(forms.Form):
     def column_fields(self) -> list[forms.BoundField]:
         return [self[f"is_{column}"] for column in self.columns]
 
-    def selection(self) -> dict[str, list[str]]:
+    def selection(self) -> dict[str, Any]:
         """Who is chosen as the form stands, whether or not the rest is filled in."""
         ticked = {column: self[f"is_{column}"].value() for column in self.columns}
         criteria = [f"{column}={'|'.join(values)}" for column, values in ticked.items() if values]

@@ -16,7 +16,9 @@ class LineupForm(CaseToolForm):
         max_length=2000,
         help_text="Mock witnesses are shown this, so leave out names and facts of the case.",
     )
-    corpus = forms.ModelChoiceField(None, label="Foils from", empty_label=None)
+    corpus: forms.ModelChoiceField = forms.ModelChoiceField(
+        None, label="Foils from", empty_label=None
+    )
     criteria = CriteriaField("They should fit the description. The declared sex is added.")
     foil_count = forms.IntegerField(
         label="Foils",

@@ -24,7 +24,8 @@ class CriteriaField(forms.CharField):
 
 class SampleField(forms.ModelChoiceField):
     def __init__(self, **options: Any) -> None:
-        super().__init__(Sample.objects.none(), **{"empty_label": None} | options)
+        options.setdefault("empty_label", None)
+        super().__init__(Sample.objects.none(), **options)
 
     def offer(self, samples: Iterable[Sample]) -> None:
         rows = Sample.objects.filter(pk__in=[sample.pk for sample in samples])
@@ -51,7 +52,7 @@ class CaseToolForm(forms.Form):
 
 class SearchForm(CaseToolForm):
     sample = SampleField()
-    corpus = forms.ModelChoiceField(None, empty_label=None)
+    corpus: forms.ModelChoiceField = forms.ModelChoiceField(None, empty_label=None)
     criteria = CriteriaField("Leave empty to rank everyone.")
 
 
@@ -109,7 +110,7 @@ class PreviewForm(CaseToolForm):
 
 
 class DisguiseForm(PreviewForm):
-    corpus = forms.ModelChoiceField(
+    corpus: forms.ModelChoiceField = forms.ModelChoiceField(
         None, label="Among the speakers of", required=False, empty_label="Do not measure"
     )
     criteria = CriteriaField("The sample's declared sex is added.")

@@ -32,7 +32,7 @@ class Command(PlainCommand):
             application,
             listen=options["listen"],
             threads=8,
-            max_request_body_size=max(limits.MAX_FILE_BYTES, limits.MAX_ZIP_BYTES) + (1 << 20),
+            max_request_body_size=limits.MAX_FILE_BYTES + (1 << 20),
             url_scheme="https" if settings.BEHIND_TLS else "http",
             ident="fvclab",
             **proxy,
