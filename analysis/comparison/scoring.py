@@ -13,7 +13,7 @@ from analysis.comparison.preparation import Prepared, Store
 from analysis.sources import Source
 from analysis.systems.base import Scorer, System, Training
 
-VERSION = 1
+VERSION = 2
 # However four blocks are left out, one of these is whole, so a few background models serve all.
 BACKGROUND_BLOCKS: tuple[Fold, ...] = ((0, 1), (3, 4), (6, 7), (0, 2), (1, 2), (3, 5), (4, 5))
 MOST_BACKGROUND_RECORDINGS = 120

@@ -9,15 +9,21 @@ import numpy as np
 from analysis.systems.base import Scorer, Training
 
 
-def whitened_cosine(training: Training, *, shrinkage: float = 0.8) -> Scorer:
+def whitened_cosine(training: Training, *, shrinkage: float = 0.8, total: float = 0.0) -> Scorer:
     """For long vectors: within-speaker whitening shrunk towards none (Hatch, Kajarekar and
     Stolcke, 2006), cosine similarity, then S-norm against the training recordings (Kenny, 2010).
+
+    `total` is the share of the whitening that goes by the population's whole spread instead. It
+    suits vectors learnt on other speech, in which this population fills few directions.
     """
     from scipy.linalg import cholesky, solve_triangular
 
     questioned_mean, known_mean, centred = _centre(training)
     within = _within(centred, training.speakers)
     scatter = within.T @ within
+    if total:
+        spread = centred.T @ centred
+        scatter = (1 - total) * scatter + total * spread * np.trace(scatter) / np.trace(spread)
     floor = shrinkage * np.trace(scatter) / min(within.shape) + 1e-12
     root = cholesky((1 - shrinkage) * scatter + floor * np.eye(len(scatter)), lower=True)
 

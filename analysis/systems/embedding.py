@@ -33,4 +33,4 @@ class Embedding(System):
         return features["views"].mean(0)
 
     def fit(self, training: Training) -> Scorer:
-        return whitened_cosine(training)
+        return whitened_cosine(training, total=0.4)
