@@ -84,6 +84,7 @@ def _raised(voice: Voice, declared: Declared) -> Iterator[tuple[str, str, str]]:
             "syllables and the higher formants."
         )
         yield "long_term_formants vowels tempo pauses fricatives nasals", "noise", text
+        yield "f0", "f0_noise", "Noise and other voices widen the measured spread of f0."
     noisy = channel.snr_db is not None and channel.snr_db < NOISY_DB
     if noisy or channel.bandwidth_hz < TELEPHONE_HZ or not LOSSLESS_CODECS.match(channel.codec):
         text = (

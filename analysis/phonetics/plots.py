@@ -83,7 +83,7 @@ def _vowel_space(group: GroupStanding) -> Figure:
     figure, panels = new_grid(1, len(group.exhibits), 6.4, 4, sharex=True, sharey=True)
     for axes, exhibit, measure in zip(panels[0], group.exhibits, group.measures, strict=True):
         tokens = by_category(exhibit.voice.tokens, TOKEN_GROUPS[group.name])
-        mark = _mark(exhibit.side)
+        mark, named = _mark(exhibit.side), {}
         for category in group.categories[:MOST_VOWELS]:
             f1, f2 = (measure.values.get(f"{category}:f{n}_hz") for n in (1, 2))
             if f1 is None or f2 is None:
@@ -97,15 +97,39 @@ def _vowel_space(group: GroupStanding) -> Figure:
                 axes.errorbar(x[2], y[2], *reach, color=POPULATION, linewidth=2.5, alpha=0.7)
                 axes.plot([], [], color=POPULATION, linewidth=2.5, label="Population's middle half")
             axes.plot(f2, f1, linestyle="", markersize=5, zorder=4, **mark)
-            name = shorten(LEXICAL_SETS.get(category, category), 12)
-            axes.annotate(
-                name, (f2, f1), (4, 3), textcoords="offset points", size=7, color=INK, zorder=5
-            )
+            named[shorten(LEXICAL_SETS.get(category, category), 12)] = (f2, f1)
+        _name_points(axes, named)
         axes.set_xlabel("F2 (Hz)")
     panels[0, 0].set_ylabel("F1 (Hz)")
     panels[0, 0].invert_xaxis()
     panels[0, 0].invert_yaxis()
     return figure
+
+
+def _name_points(axes: Axes, points_hz: dict[str, tuple[float, float]]) -> None:
+    """Each name goes to the corner of its point that is farthest from the names so far."""
+    size_hz, taken = np.array([330, 18]), [np.zeros(2)]
+    corners = np.array([[-1, -1], [1, -1], [-1, 1], [1, 1]])
+    for name, point in points_hz.items():
+        middles = point / size_hz + corners * [0.55, 0.7]
+        room = np.abs(middles[:, None] - taken).max(axis=2).min(axis=1).clip(max=1)
+        taken.append(middles[room.argmax()])
+        # Both axes run backwards.
+        x, y = -corners[room.argmax()]
+        place: dict[str, Any] = {
+            "ha": "left" if x > 0 else "right",
+            "va": "bottom" if y > 0 else "top",
+        }
+        axes.annotate(
+            name,
+            point,
+            (3 * x, 2 * y),
+            textcoords="offset points",
+            size=7,
+            color=INK,
+            zorder=5,
+            **place,
+        )
 
 
 def _usual(

@@ -16,11 +16,11 @@ TOKEN_GROUPS: dict[str, Kind] = {"vowels": "vowel", "filled_pauses": "filled_pau
 FEW_TOKENS = 3
 _ORDER = {name: place for place, name in enumerate(QUANTITIES)}
 CAPTIONS = {
-    "distribution": "How the values are spread, over the population's average in that condition.",
+    "distribution": "How the values are spread, over the population's average where there is one.",
     "vowel_space": "Each sound's median at its midpoint, with its tokens as faint dots. A thin "
     "line leads to the population's middle half for that sound, where there is one.",
     "trajectories": "The first three formants through each sound, smoothed by three cosine terms.",
-    "ranges": "Each exhibit's value, on the population's spread in that exhibit's condition.",
+    "ranges": "Each exhibit's value, on the spread of the population that it is set against.",
 }
 
 
@@ -60,7 +60,9 @@ class Standing:
         where = [f"{text} in the {p.side}" for text, p in zip(shown, self.places, strict=True)]
         clauses = [f"{self.quantity.label} is {' and '.join(where)} recording"]
         if self.as_far_apart:
-            clauses[0] += f", {_similarity(self.as_far_apart[0])}"
+            same, different = self.as_far_apart
+            closer = f"{1 - different:.0%} of pairs of different speakers are closer"
+            clauses[0] += f", {_similarity(same)} ({closer})"
         return "; ".join([*clauses, _typicality(self.places)]) + "."
 
 
@@ -129,9 +131,14 @@ class GroupStanding:
         return next((self.standing(key) for key in complete), None)
 
     @property
+    def is_absent(self) -> bool:
+        """True of pauses or fillers that no exhibit has."""
+        return all(measure.values.get("rate_per_min") == 0 for measure in self.measures)
+
+    @property
     def sentence(self) -> str:
         if self.headline:
-            return self.headline.sentence
+            return "None was found." if self.is_absent else self.headline.sentence
         if withheld := self._told([[m.withheld] if m.withheld else [] for m in self.measures]):
             return f"Withheld. {' '.join(withheld)}"
         return "There is too little material to compare."
@@ -147,7 +154,7 @@ class GroupStanding:
     @property
     def figures(self) -> dict[str, str]:
         """The kinds of plot that there is something to draw in, with their captions."""
-        if not self.keys:
+        if not self.keys or self.is_absent:
             return {}
         kinds = ["distribution"] if any(measure.curves for measure in self.measures) else []
         if self.name in TOKEN_GROUPS and self.categories:
@@ -174,12 +181,12 @@ def with_tokens(voice: Voice, tokens: list[Token]) -> Voice:
 
 
 def ordinal(percentile: float | None) -> str:
-    """A few dozen speakers cannot show more than that a value is beyond nearly all of theirs."""
+    """Beyond a few dozen speakers' values, no percentile is known."""
     if percentile is None:
         return "–"
-    n = round(percentile)
-    if not 1 <= n <= 99:
-        return "below the 1st" if n < 1 else "above the 99th"
+    if not 1e-9 < percentile < 100 - 1e-9:
+        return "below all" if percentile < 50 else "above all"
+    n = min(max(round(percentile), 1), 99)
     return f"{n}{'th' if 10 < n < 14 else {1: 'st', 2: 'nd', 3: 'rd'}.get(n % 10, 'th')}"
 
 
@@ -198,9 +205,9 @@ def _typicality(places: Sequence[Place]) -> str:
     words = [_commonness(percentile) for _, percentile in known]
     if len(known) == 2 and words[0] == words[1]:
         ranks = " and ".join(ordinal(percentile) for _, percentile in known)
-        return f"both are {words[0]} in the population ({ranks} percentiles)"
+        return f"both are {words[0]} in the population (percentiles: {ranks})"
     parts = [
-        f"the {side} value is {word} ({ordinal(percentile)} percentile)"
+        f"the {side} value is {word} (percentile: {ordinal(percentile)})"
         for (side, percentile), word in zip(known, words, strict=True)
     ]
     return f"in the population, {' and '.join(parts)}"

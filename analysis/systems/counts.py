@@ -23,7 +23,7 @@ class Counts(System):
     title = "Annotated counts"
     description = (
         "How often each variant of a sound, and each filler, was heard, weighed against how the "
-        "population's speakers differ. It needs the same counts for the population."
+        "population's speakers differ."
     )
     default = False
     needs_labels = True

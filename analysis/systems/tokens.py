@@ -81,7 +81,7 @@ class Vowels(Tokens):
     title = "Vowel tokens"
     description = (
         "The formants, their movement and the length of each vowel, weighed against the same vowel "
-        "in the population. It needs transcripts or phone tiers, for the population too."
+        "in the population."
     )
 
 
@@ -89,10 +89,7 @@ class FilledPauses(Tokens):
     name = "filled_pauses"
     kind = "filled_pause"
     title = "Filled-pause tokens"
-    description = (
-        "The formants and the length of “uh” and “um”, weighed against the population's. It needs "
-        "transcripts that record them, for the population too."
-    )
+    description = "The formants and the length of “uh” and “um”, weighed against the population's."
 
 
 def _tokens(speech: Speech) -> list:

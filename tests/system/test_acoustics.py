@@ -8,6 +8,7 @@ from cases.conditions import choosing
 from cases.models.job import Job
 from tests.cases.acoustics.conftest import add_tier
 from tests.fixtures.browser import assert_accessible, log_in
+from tests.fixtures.lab import run_jobs
 
 PHONES = Tier("phones", tuple(Item(n / 10, (n + 1) / 10, "ae"[n % 2]) for n in range(10, 60)))
 
@@ -23,15 +24,15 @@ def test_measure_review_a_token_and_import_a_table(
     log_in(page, analyst)
     page.goto(f"/cases/{case.pk}/acoustics/")
     page.get_by_role("button", name="Measure").click()
+    run_jobs()
     sentence = page.get_by_text("Median f0 is")
     expect(sentence).to_contain_text("for one speaker on two occasions")
     expect(sentence).to_contain_text("percentile")
 
     page.get_by_role("link", name="Fundamental frequency").click()
-    assert (
-        page.locator("figure img").evaluate_all("all => all.map(i => i.naturalWidth > 0)")
-        == [True] * 2
-    )
+    expect(page.locator("figure img")).to_have_count(2)
+    for plot in page.locator("figure img").all():
+        expect(plot).not_to_have_js_property("naturalWidth", 0)
     assert_accessible(page)
     with page.expect_download() as download:
         page.get_by_role("link", name="CSV").click()
@@ -40,8 +41,8 @@ def test_measure_review_a_token_and_import_a_table(
     page.get_by_role("link", name="Vowels").click()
     page.get_by_role("link", name="questioned tokens").first.click()
     page.get_by_label("F1 at 50%").fill("111")
-    drawn = "viewer => viewer.tracks[0]?.points.some(([, hz]) => hz === 111)"
-    page.wait_for_function(f"() => ({drawn})(document.querySelector('sound-viewer'))")
+    viewer = page.locator("sound-viewer")
+    assert viewer.evaluate("async v => (await v.ready, v.tracks[0].points[4][1])") == 111
     page.get_by_label("Reason").fill("The tracker took a harmonic.")
     page.get_by_role("button", name="Save the corrected values").click()
     expect(page.get_by_text("Corrected by Analyst")).to_contain_text("took a harmonic")

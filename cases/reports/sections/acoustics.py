@@ -89,7 +89,7 @@ def _group(group: GroupStanding, record: Record, own_lr: list[Block]) -> list[Bl
         Heading(group.title),
         Paragraph([f"{group.description} ", record.cite(group.sentence)]),
     ]
-    if not group.headline:
+    if not group.headline or group.is_absent:
         return blocks
     blocks += own_lr
     special = {kind: text for kind, text in group.figures.items() if kind != "ranges"}

@@ -1,5 +1,6 @@
 // Draws the form's formant values on the spectrogram, and again whenever one is changed.
 
+const CONTEXT_S = 0.2;
 const form = document.querySelector("#review");
 const viewer = document.querySelector("sound-viewer");
 const start_s = Number(form.dataset.start);
@@ -19,5 +20,6 @@ function draw() {
 
 await customElements.whenDefined("sound-viewer");
 await viewer.ready;
+viewer.show(start_s - CONTEXT_S, end_s - start_s + 2 * CONTEXT_S);
 draw();
 form.addEventListener("input", draw);

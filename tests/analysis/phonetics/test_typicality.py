@@ -32,7 +32,7 @@ def test_the_sentence_gives_similarity_and_typicality():
     assert "usual for one speaker" in sentence(120, 121, both)
     assert "both are common" in sentence(120, 121, both)
     assert "rarely shows" in sentence(120, 170, both)
-    assert "known value is unusually high (above the 99th percentile)" in sentence(120, 170, both)
+    assert "known value is unusually high (percentile: above all)" in sentence(120, 170, both)
 
 
 def test_a_shift_that_the_channel_gives_everyone_is_not_a_difference():
