@@ -31,7 +31,9 @@ def upload(request: Request, case_id: int) -> HttpResponse:
 
 def preview(request: Request, populationtable_id: int) -> HttpResponse:
     right: access.Right = "work" if request.method == "POST" else "read"
-    case, table = access.get_in_case(request.user, PopulationTable, populationtable_id, right)
+    # One query, or the job could end between two and leave neither progress nor result.
+    with_job = PopulationTable.objects.select_related("job")
+    case, table = access.get_in_case(request.user, with_job, populationtable_id, right)
     if request.method == "POST":
         try:
             tables.use_table(request.user, table, in_use=request.POST.get("use") == "yes")

@@ -30,10 +30,7 @@ def step(request: Request, case_id: int) -> HttpResponse:
         except Refusal as refusal:
             messages.error(request, str(refusal))
         return redirect("acoustics", case.pk)
-    newest = case.measurements.filter(job__state="done").values_list("pk", flat=True).last()
-    return _overview(
-        request, case, reading.open_measurement(request.user, newest) if newest else None
-    )
+    return _overview(request, case)
 
 
 def earlier(request: Request, measurement_id: int) -> HttpResponse:
@@ -41,11 +38,15 @@ def earlier(request: Request, measurement_id: int) -> HttpResponse:
     return _overview(request, measurement.case, measurement)
 
 
-def _overview(request: Request, case: Case, measurement: Measurement | None) -> HttpResponse:
+def _overview(request: Request, case: Case, measurement: Measurement | None = None) -> HttpResponse:
     every = case.measurements.select_related("job", "created_by").defer("result", "labels")
+    newest_first = list(every.reverse())
+    done = [each.pk for each in newest_first if each.job.state == "done"]
+    if measurement is None and done:
+        measurement = reading.open_measurement(request.user, done[0])
     context = {
         "case": case,
-        "measurements": list(every.reverse()),
+        "measurements": newest_first,
         "marked": bool(samples.current_samples(case)),
         "population": populations.main_population(case),
         "may_work": "work" in access.rights(request.user, case) and case.state == Case.State.OPEN,
