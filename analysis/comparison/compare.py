@@ -143,9 +143,15 @@ class _Case:
 
 
 def _ranked(findings: Sequence[Finding]) -> list[Finding]:
-    """Strongest first; suspects capped at one bound keep the order of their unbounded LRs."""
-    weighed = [finding for finding in findings if finding.no_lr is None]
-    weighed.sort(key=lambda each: (each.log10_lr, each.unbounded_log10_lr), reverse=True)
+    """Strongest first; suspects capped at one bound keep the order of their unbounded LRs.
+
+    Those too stop at the validation's most extreme trial, beyond which raw scores decide.
+    """
+
+    def strength(each: Finding) -> tuple[float | None, ...]:
+        return each.log10_lr, each.unbounded_log10_lr, sum(s.score or 0 for s in each.systems)
+
+    weighed = sorted((each for each in findings if each.no_lr is None), key=strength, reverse=True)
     ranked = [replace(finding, rank=rank) for rank, finding in enumerate(weighed, 1)]
     return ranked + [finding for finding in findings if finding.no_lr]
 

@@ -7,7 +7,7 @@ those two blocks and the two of the trial being scored: four in all.
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
 
@@ -19,12 +19,11 @@ from analysis.errors import Refusal
 from analysis.sources import Source
 
 BLOCKS = 8
-PAIRS = list(combinations(range(BLOCKS), 2))
+Fold = tuple[int, ...]
+PAIRS: list[Fold] = list(combinations(range(BLOCKS), 2))
 LEAST_SPEAKERS = 20
 MOST_TRIALS = 5_000_000
 MOST_LEARNING_TRIALS = 30_000
-
-Fold = tuple[int, ...]
 
 
 @dataclass(frozen=True)
@@ -137,12 +136,12 @@ def lay_out(
         takes = _numbers([(r.prepared.key, r.prepared.excerpt.name) for r in (*questioned, *known)])
         left, right = takes[: len(questioned)], takes[np.array(enrolments)[:, 0] + len(questioned)]
         allowed &= ~(np.isin(left, right)[:, None] & np.isin(right, left) & (left[:, None] > right))
-    design = Design(list(questioned), list(known), enrolments, *np.nonzero(allowed), seed)
+    rows, columns = np.nonzero(allowed)
+    design = Design(list(questioned), list(known), enrolments, rows, columns, seed)
     if most_trials is None:
         return design
     kept = _thinned(design.same, most_trials, seed)
-    rows, columns = design.rows[kept], design.columns[kept]
-    return Design(design.questioned, design.known, enrolments, rows, columns, seed)
+    return replace(design, rows=rows[kept], columns=columns[kept])
 
 
 def _enrolments(known: Sequence[Reference], pooled: int) -> list[tuple[int, ...]]:

@@ -55,7 +55,8 @@ class Pool:
 
     def sessions(self) -> dict[tuple[str, str, bool], list[Survey]]:
         """Each speaker's recordings by recording session and by whether they need the recipe."""
-        grouped, seen = defaultdict(list), defaultdict(list)
+        grouped = defaultdict(list)
+        seen: dict[str, list[str]] = defaultdict(list)
         for simulated, members in ((False, self.recorded), (True, self.simulated)):
             for member, found in members:
                 if member.session not in seen[member.speaker]:

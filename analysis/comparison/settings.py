@@ -32,7 +32,7 @@ class Settings:
     """
 
     systems: tuple[str, ...] = ()
-    calibration: Method = "logistic"
+    calibration: Method = "bigaussian"
     simulate: bool = True
     questioned_recipe: Recipe | None = None
     known_recipe: Recipe | None = None

@@ -1,7 +1,7 @@
 """The one list of systems. Their modules import heavy libraries only inside functions."""
 
 from analysis.systems.base import System
-from analysis.systems.cepstral import Lpcc, Mfcc
+from analysis.systems.cepstral import Dynamics, Lpcc, Mfcc
 from analysis.systems.counts import Counts
 from analysis.systems.embedding import Embedding
 from analysis.systems.f0 import F0
@@ -15,6 +15,7 @@ SYSTEMS: dict[str, System] = {
         Embedding(),
         Mfcc(),
         Lpcc(),
+        Dynamics(),
         F0(),
         LongTermFormants(),
         Tempo(),

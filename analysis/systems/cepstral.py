@@ -10,7 +10,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from analysis.cache import Arrays
-from analysis.features.cepstra import lpcc, root_mfcc, spectrogram
+from analysis.features.cepstra import deltas, lpcc, root_mfcc, spectrogram
 from analysis.features.mixture import Mixture, fit_mixture
 from analysis.systems.backends import whitened_cosine
 from analysis.systems.base import RATE_HZ, Scorer, Speech, System, Training
@@ -62,6 +62,19 @@ class Mfcc(Cepstral):
 
     def cepstra(self, power: np.ndarray) -> np.ndarray:
         return root_mfcc(power, ANALYSIS_HZ, count=24, filters=40, band_hz=BAND_HZ)
+
+
+class Dynamics(Cepstral):
+    name = "dynamics"
+    title = "Spectral movement GMM-UBM"
+    description = (
+        "The broad outline of the spectrum and how fast it changes, modelled and compared as the "
+        "MFCCs are. It is too coarse to follow a high voice's harmonics, which can mislead them."
+    )
+
+    def cepstra(self, power: np.ndarray) -> np.ndarray:
+        outline = root_mfcc(power, ANALYSIS_HZ, count=12, filters=24, band_hz=(60, 4000))
+        return np.c_[outline, deltas(outline)]
 
 
 class Lpcc(Cepstral):

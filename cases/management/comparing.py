@@ -23,7 +23,7 @@ def add_system_options(parser: ArgumentParser) -> None:
         "--where", metavar="FIELD=VALUE", help="such as sex=M, accent=a|b or age=20..40", **many
     )
     parser.add_argument("--systems", metavar="NAME", help=f"of {', '.join(SYSTEMS)}", **many)
-    parser.add_argument("--calibration", choices=get_args(Method), default="logistic")
+    parser.add_argument("--calibration", choices=get_args(Method), default=Settings.calibration)
     parser.add_argument("--seed", type=int, default=0, help="for blocks, simulation and resampling")
     for side in SIDES:
         parser.add_argument(f"--{side}-recipe", type=Path, metavar="JSON", help="a saved recipe")
