@@ -6,6 +6,7 @@ from pathlib import Path
 from analysis.errors import Refusal
 from analysis.runtime import Progress
 from cases import casework, comparisons, corpora, populations, recordings, samples, storage
+from cases.acoustics import measuring
 from cases.jobs.runner import run_here
 from cases.models.case import Case
 from cases.models.comparison import Comparison
@@ -41,7 +42,7 @@ def build_demo(manifest: Path | None, progress: Progress) -> Comparison:
         None,
         case,
         corpus,
-        name="The corpus's other speakers" + (" of the same sex" if sex else ""),
+        name="Other speakers" + (" of the same sex" if sex else ""),
         rationale="They were recorded as the exhibits were. A real case argues its population "
         "from the questioned voice and the alternative proposition.",
         criteria=[f"sex={sex}"] if sex else [],
@@ -50,6 +51,10 @@ def build_demo(manifest: Path | None, progress: Progress) -> Comparison:
     )
     comparison = comparisons.start_comparison(None, case, population)
     run_here(comparison.job, progress)
+    measuring.start_measurement(None, case)
+    # The draft would be stale at once if the conditions or the measures arrived after it.
+    for job in case.jobs.order_by("id"):
+        run_here(job, progress)
     run_here(drafting.draft_report(None, case).job, progress)
     comparison.refresh_from_db()
     return comparison

@@ -105,13 +105,17 @@ class Reader:
 
     def _row(self, event: AuditEvent) -> list[object]:
         cells = audit.hashed_fields(event) | {"sha256": event.sha256}
-        cells |= {"facts": _words(event.facts), "changes": _words(self.changes(event))}
+        cells |= {"facts": json.dumps(event.facts)}
+        cells |= {"changes": json.dumps(self.changes(event), ensure_ascii=False)}
         return [cells[column] for column in COLUMNS]
 
 
 def _words(value: object) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
-    if value in (None, [], {}):
-        return ""
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    if isinstance(value, dict):
+        return "; ".join(f"{name}: {_words(part)}" for name, part in value.items())
+    if isinstance(value, list):
+        nested = any(isinstance(part, list | dict) for part in value)
+        return ("; " if nested else ", ").join(map(_words, value))
+    return "" if value is None else str(value)

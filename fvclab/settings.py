@@ -29,6 +29,7 @@ ROOT_URLCONF = "fvclab.urls"
 TIME_ZONE = os.environ.get("FVCLAB_TIME_ZONE") or "UTC"
 USE_I18N = False
 LANGUAGE_CODE = "en-gb"
+FORMAT_MODULE_PATH = "fvclab.formats"
 
 INSTALLED_APPS = [
     "fvclab",

@@ -51,7 +51,9 @@ class PropositionsForm(forms.Form):
 
 
 class AssignmentForm(forms.Form):
-    user = forms.ModelChoiceField(User.objects.order_by("name", "username"), label="Person")
+    user = forms.ModelChoiceField(
+        User.objects.order_by("name", "username"), label="Person", empty_label="Choose"
+    )
     role = forms.ChoiceField(
         choices=[*Assignment.Role.choices, ("", "Take off the case")],
         required=False,

@@ -1,3 +1,4 @@
+import os
 import socket
 from argparse import ArgumentParser
 from typing import Any
@@ -47,6 +48,8 @@ class Command(PlainCommand):
         self.stdout.write(f"fvclab is at {site}/ with its data in {settings.DATA_DIR}")
         if token := first_manager_token():
             self.stdout.write(f"Create the first manager, once, at {site}/setup/{token}/")
+        if os.geteuid() == 0:
+            self.stdout.write("It is running as root. For casework, use an ordinary account.")
         self.stdout.write("Press Ctrl+C to stop.")
         self.stdout.flush()
 

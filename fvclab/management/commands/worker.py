@@ -1,8 +1,10 @@
 import os
 import socket
+import warnings
 from argparse import ArgumentParser
 from typing import Any
 
+from celery.exceptions import SecurityWarning
 from django.utils import timezone
 
 from cases.jobs.runner import beating
@@ -29,6 +31,8 @@ class Command(PlainCommand):
                 seen = {"seen_at": timezone.now()}
                 Worker.objects.update_or_create(name=name, queue=queue, defaults=seen)
 
+        # Its advice names an option that fvclab lacks; `start` warns once, in its own words.
+        warnings.filterwarnings("ignore", category=SecurityWarning)
         heartbeat()
         # The solo pool, because a prefork child may not start the processes that share a job.
         worker = app.Worker(
