@@ -104,7 +104,7 @@ class Bench:
         other, (case, population) = case, self.new_case()
         at, run = (
             f"/cases/{case}",
-            {"population": population, "calibration": "logistic", "simulate": "on"},
+            {"population": population, "calibration": "bigaussian", "simulate": "on"},
         )
         self.time("Estimate the conditions", "page", self.post, f"{at}/conditions/estimate/")
         self.time(name, "page", self.post, f"{at}/comparisons/", run)

@@ -100,7 +100,7 @@ def start_comparison(
     population: Population,
     *,
     systems: Sequence[str] = (),
-    calibration: Method = "logistic",
+    calibration: Method = Settings.calibration,
     simulate: bool = True,
     pooling_assumption: str = "",
 ) -> Comparison:

@@ -9,6 +9,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from analysis.comparison.settings import Settings
 from analysis.systems.catalogue import SYSTEMS
 from analysis.verbal import Scale, verbal
 from cases import blinding, comparisons, lab, staleness
@@ -63,7 +64,7 @@ class ResultSerializer(ComparisonSerializer):
 class RunSerializer(serializers.Serializer):
     population = serializers.IntegerField()
     systems = serializers.ListField(child=serializers.ChoiceField(list(SYSTEMS)), required=False)
-    calibration = serializers.ChoiceField(["logistic", "bigaussian"], default="logistic")
+    calibration = serializers.ChoiceField(["logistic", "bigaussian"], default=Settings.calibration)
     simulate = serializers.BooleanField(default=True)
     pooling_assumption = serializers.CharField(required=False, allow_blank=True)
 

@@ -2,6 +2,7 @@ from typing import Any
 
 from django import forms
 
+from analysis.comparison.settings import Settings
 from analysis.systems.catalogue import SYSTEMS
 from cases import populations, samples
 from cases.models.case import Case
@@ -9,7 +10,10 @@ from frontend.forms.base import text_area
 
 
 def _calibration() -> forms.ChoiceField:
-    return forms.ChoiceField(choices=[("logistic", "Logistic"), ("bigaussian", "Bi-Gaussianized")])
+    return forms.ChoiceField(
+        choices=[("logistic", "Logistic"), ("bigaussian", "Bi-Gaussianized")],
+        initial=Settings.calibration,
+    )
 
 
 class RunForm(forms.Form):
