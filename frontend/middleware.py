@@ -5,12 +5,14 @@ from django.contrib import messages
 from django.contrib.auth import logout
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils import timezone
 from django.utils.cache import add_never_cache_headers
 from django_htmx.http import HttpResponseClientRefresh
 
 from analysis.errors import Refusal
 from cases import second_factor
 from cases.blinding import Blinded
+from cases.models.job import Job
 
 
 class PageMiddleware:
@@ -20,7 +22,14 @@ class PageMiddleware:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
+        began, shown_jobs = timezone.now(), list[Job]()
+        request.shown_jobs = shown_jobs  # type: ignore[attr-defined]
         response = self.get_response(request)
+        # A job that ended while its page was drawn would leave neither progress nor result on it.
+        if request.method == "GET" and any(
+            (job.finished_at or began) > began for job in shown_jobs
+        ):
+            response = self.get_response(request)
         if not response.has_header("Cache-Control"):
             add_never_cache_headers(response)
         return response

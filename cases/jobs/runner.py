@@ -59,10 +59,10 @@ class Work:
         with transaction.atomic():
             if self.job.case:
                 access.lock(self.job.case)
-            ended = {"state": state, "message": message, "finished_at": timezone.now()}
-            if not self.own_row().update(fraction=1, **ended):
+            if not self.own_row().update(fraction=1, state=state, message=message):
                 raise Superseded
             yield
+            Job.objects.filter(pk=self.job.pk).update(finished_at=timezone.now())
 
 
 def claim(job_id: int) -> Job | None:

@@ -281,7 +281,8 @@ def tokens_of(recording: Recording) -> list[Token]:
 
 
 def case_counts(case: Case) -> dict[int, Counts]:
-    forms = {r.pk: _counted_form(r) for r in case.recordings.filter(withdrawn="")}
+    rated = case.recordings.filter(withdrawn="", pk__in=case.assessments.values("recording"))
+    forms = {recording.pk: _counted_form(recording) for recording in rated}
     return {pk: counts_of(form) for pk, form in forms.items() if form}
 
 

@@ -30,6 +30,8 @@ def next_step(context: template.Context) -> dict[str, Any]:
 @register.inclusion_tag("parts/job.html", takes_context=True)
 def job_status(context: template.Context, job: Job | None) -> dict[str, Any]:
     """Live progress with a cancel button, or why the job failed. The page reloads as it ends."""
+    if job:
+        context["request"].shown_jobs.append(job)
     lacks_worker = job is not None and ledger.lacks_worker(job)
     return {"job": job, "lacks_worker": lacks_worker, "csrf_token": context.get("csrf_token")}
 

@@ -8,7 +8,7 @@ import pytest
 from django.utils import timezone
 
 from analysis.errors import Refusal
-from cases import casework
+from cases import casework, recordings
 from cases.jobs import ledger, runner, sweeper
 from cases.models.audit import AuditEvent
 from cases.models.case import Case
@@ -132,3 +132,17 @@ def test_a_job_waits_for_the_one_before_it(job_that):
 def test_the_page_says_when_no_worker_is_alive(job_that, client, manager):
     client.force_login(manager)
     assert "No worker is running" in client.get(f"/jobs/{job_that(store_a_result).pk}/").text
+
+
+def test_a_page_drawn_as_its_job_ends_shows_the_result(
+    client, analyst, case, voice_files, monkeypatch
+):
+    with voice_files["known"].open("rb") as file:
+        recording, _ = recordings.add_recording(analyst, case, file, filename="a.wav", role="known")
+    case_of = recordings.case_of
+    # This is called after the view has read the recording, and before it reads the job.
+    monkeypatch.setattr(
+        recordings, "case_of", lambda row: runner.run_job(row.triage_job_id) or case_of(row)
+    )
+    client.force_login(analyst)
+    assert "True bandwidth" in client.get(f"/recordings/{recording.pk}/").text

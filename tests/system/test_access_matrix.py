@@ -15,6 +15,7 @@ from django.utils import timezone
 import frontend
 from cases import access, api, casework, tokens
 from cases.models.case import Case
+from cases.models.job import Job
 from cases.models.user import User
 from tests.fixtures.audit_watch import UnauditedRoute, Watch, audit_watch
 from tests.fixtures.lab import make_user
@@ -61,7 +62,7 @@ class Victim:
                     values[field.name] = (self._make if fresh else self.row)(field.related_model)
             elif not (field.primary_key or field.null or field.has_default()):
                 values[field.name] = self._value(field, model)
-        return model.objects.create(**values)
+        return model.objects.create(**values, **({"state": "done"} if model is Job else {}))
 
     def _value(self, field, model):
         if field.choices:
