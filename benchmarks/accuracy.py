@@ -21,7 +21,9 @@ from analysis.tables import read_table, write_csv
 from benchmarks.channels import CHANNELS, RATE_HZ, degrade
 from benchmarks.commands import CORPUS, SHARED, baseline, fvclab
 
-BASELINE_FUSED, BASELINE_EMBEDDING = 0.363, 0.462
+BASELINE_EMBEDDING = 0.462
+# 0.45 of the baseline's fused system, and 0.9 of its embedding.
+DEFAULT_TARGET, NO_MODEL_TARGET = 0.163, 0.415
 MANIFESTS = ("landline-M", "landline-F", "mobile-M", "mobile-F")
 # The questioned channel and seconds, the known channel and seconds, and the speakers' sex.
 OTHER = {
@@ -44,7 +46,7 @@ def cross_validated(manifests: list[Path], data: Path, *, with_model: bool) -> N
             f"  {manifest.stem:<12} Cllr {result['cllr']:.3f}, Cllr_min {result['cllr_min']:.3f}, "
             f"EER {result['eer']:.1%} ({systems})"
         )
-    target = 0.45 * BASELINE_FUSED if with_model else 0.9 * BASELINE_EMBEDDING
+    target = DEFAULT_TARGET if with_model else NO_MODEL_TARGET
     print(f"  mean Cllr {np.mean(costs):.3f}, target at most {target:.3f}")
 
 

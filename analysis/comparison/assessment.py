@@ -12,7 +12,8 @@ from analysis.interval import cllr_interval
 from analysis.metrics import summarise
 
 COMFORTABLE_SPEAKERS = 30
-DUPLICATE_QUANTILE, LEAST_DUPLICATE_LOG10 = 0.4, 1.0
+# Two strangers seldom average this over all their trials, and most people do with themselves.
+DUPLICATE_LOG10 = 1.0
 MOST_NAMED = 10
 
 
@@ -54,11 +55,6 @@ def assess(
     )
 
 
-def duplicate_log10_lr(log10_lr: np.ndarray, same: np.ndarray) -> float:
-    """How alike two speakers must sound, on average, before one suspects that they are one."""
-    return max(float(np.quantile(log10_lr[same], DUPLICATE_QUANTILE)), LEAST_DUPLICATE_LOG10)
-
-
 def _few_speakers(count: int) -> list[Caveat]:
     text = (
         f"Only {count} reference speakers have two recording sessions. With fewer than "
@@ -87,7 +83,7 @@ def _duplicates(
     alike = [
         " and ".join(names[list(divmod(distinct[index], len(names)))])
         for index in np.argsort(-means)[:MOST_NAMED]
-        if means[index] >= duplicate_log10_lr(log10_lr, same)
+        if means[index] >= DUPLICATE_LOG10
     ]
     text = (
         f"Reference speakers {'; '.join(alike)} sound like one person. They were kept: correct "

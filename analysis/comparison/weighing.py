@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from analysis.comparison.assessment import duplicate_log10_lr
+from analysis.comparison.assessment import DUPLICATE_LOG10
 from analysis.comparison.crossvalidation import ValidatedSystem
 from analysis.comparison.preparation import Prepared
 from analysis.comparison.record import plain
@@ -99,7 +99,7 @@ def _lookalikes(system: ValidatedSystem, table: np.ndarray) -> list[Caveat]:
     for side, (scores, references) in sides.items():
         names, group = np.unique([each.speaker for each in references], return_inverse=True)
         means = np.bincount(group, fusion.apply(scores)) / np.bincount(group)
-        if alike := ", ".join(names[means >= duplicate_log10_lr(system.log10_lr, design.same)]):
+        if alike := ", ".join(names[means >= DUPLICATE_LOG10]):
             text = (
                 f"Reference speaker {alike} sounds like the {side} speaker, and was kept. Take "
                 "them out only if they are confirmed to be a person in the case."

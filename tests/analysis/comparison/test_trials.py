@@ -110,7 +110,8 @@ def test_a_system_that_points_the_other_way_is_flagged(runtime):
     assert "systems_disagree" in codes(found)
 
 
-def test_duplicates_are_flagged_and_kept(runtime):
+def test_duplicates_are_flagged_and_kept(runtime, monkeypatch):
+    monkeypatch.setattr("tests.analysis.comparison.planted.SIZE", 32)
     population = Population(runtime, spread=0.1)
     population.record_again("s1", population.voices["s0"])
     system = population.validated()
