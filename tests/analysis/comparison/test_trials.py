@@ -112,11 +112,11 @@ def test_a_system_that_points_the_other_way_is_flagged(runtime):
 
 def test_duplicates_are_flagged_and_kept(runtime, monkeypatch):
     monkeypatch.setattr("tests.analysis.comparison.planted.SIZE", 32)
-    population = Population(runtime, spread=0.1)
+    population = Population(runtime, speakers=40, spread=0.7)
     population.record_again("s1", population.voices["s0"])
-    system = population.validated()
+    system = population.validated(method="bigaussian")
     validation = record(system)
-    assert validation.speakers == 24
+    assert validation.speakers == 40
     assert any("s0 and s1" in caveat.text for caveat in validation.caveats)
     voice = population.voices["s5"]
     assert "sounds_like_case_speaker" in codes(finding(population, system, voice, voice))
