@@ -24,7 +24,7 @@ class HeadlineSerializer(serializers.Serializer):
     verbal = serializers.CharField(allow_null=True)
     capped = serializers.BooleanField()
     cllr = serializers.FloatField(allow_null=True)
-    no_lr = serializers.JSONField(allow_null=True)
+    no_lr = serializers.DictField(allow_null=True)
 
 
 class ComparisonSerializer(serializers.ModelSerializer):
@@ -57,6 +57,8 @@ class ComparisonSerializer(serializers.ModelSerializer):
 
 
 class ResultSerializer(ComparisonSerializer):
+    result = serializers.DictField(allow_null=True)
+
     class Meta(ComparisonSerializer.Meta):
         fields = [*ComparisonSerializer.Meta.fields, "settings", "result"]
 

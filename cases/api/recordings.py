@@ -18,7 +18,8 @@ from cases.models.recording import Recording, Sample
 
 
 class RecordingSerializer(serializers.ModelSerializer):
-    triage = serializers.JSONField(
+    triage = serializers.ListField(
+        child=serializers.DictField(),
         allow_null=True,
         help_text="One sheet a channel; empty until `triage_job` is done. Null, and with it any "
         "file name that is not your own, where you may not read this evidence.",

@@ -135,8 +135,10 @@ def test_the_page_says_when_no_worker_is_alive(job_that, client, manager):
 
 
 def test_a_page_drawn_as_its_job_ends_shows_the_result(
-    client, analyst, case, voice_files, monkeypatch
+    client, analyst, case, voice_files, monkeypatch, settings
 ):
+    # The job is run inside the request here, so its writes would be taken for the view's.
+    settings.MIDDLEWARE = [name for name in settings.MIDDLEWARE if "audit_watch" not in name]
     with voice_files["known"].open("rb") as file:
         recording, _ = recordings.add_recording(analyst, case, file, filename="a.wav", role="known")
     case_of = recordings.case_of

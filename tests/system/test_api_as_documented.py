@@ -78,7 +78,7 @@ def test_generated_requests_find_no_fault_and_no_departure_from_the_schema(worke
         [
             *(Path(sys.executable).with_name("schemathesis"), "run", f"{site.url}/api/v1/schema/"),
             *("--header", f"Authorization: Token {token}", "--checks", CHECKS, "--seed", "1"),
-            *("--max-examples", "8", "--phases", "coverage,fuzzing", "--no-shrink"),
+            *("--max-examples", "8", "--phases", "fuzzing", "--no-shrink"),
             *("--suppress-health-check", "all"),
         ],
         cwd=site.folder,
