@@ -6,7 +6,7 @@ from kombu.transport import sqlalchemy
 
 
 class Channel(sqlalchemy.Channel):
-    def _put(self, queue: str, message: Any, **kwargs: Any) -> None:
+    def _put(self, queue: str, message: Any, **kwargs: Any) -> None:  # type: ignore[override]
         # kombu only hides delivered messages, and each poll would read past them all.
         self.session.query(self.message_cls).filter_by(visible=False).delete()
         super()._put(queue, message, **kwargs)

@@ -17,4 +17,5 @@ class Command(PlainCommand):
         os.chdir(installed if installed.is_dir() else package.parent)
         os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
         options = ["-p", "no:cacheprovider", "--numprocesses=auto", "--dist=loadfile"]
+        options.append("--no-loadscope-reorder")
         os.execv(sys.executable, [sys.executable, "-m", "pytest", *options, *argv[2:]])
