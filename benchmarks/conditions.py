@@ -8,7 +8,6 @@ exhibits together and from the first alone, and applied to the exhibits' own cle
 """
 
 import argparse
-import os
 import tempfile
 from dataclasses import replace
 from pathlib import Path
@@ -31,8 +30,8 @@ from analysis.runtime import Runtime
 from analysis.sources import Member, Source
 from analysis.spans import Span
 from benchmarks.channels import CHANNELS, RATE_HZ, degrade, room_figures, room_response
+from benchmarks.commands import SHARED
 
-SHARED = Path(os.environ.get("FVCLAB_TEST_DATA", "../shared"))
 MODEL = SHARED / "models" / "campplus-zh-en"
 TESTED, EXHIBIT_S, EMBEDDED_S, ROOM_PLACES, BABBLERS, CHECKED = 20, 14, 6, 4, 6, 8
 MOST_CALIBRATION_LOSS = 0.08

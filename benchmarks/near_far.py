@@ -27,9 +27,9 @@ from analysis.manifest import read_manifest, select
 from analysis.metrics import balanced, cllr
 from analysis.runtime import Runtime
 from analysis.sources import Member, Source
+from benchmarks.commands import SHARED
 from benchmarks.two_speakers import PLACES, responses, write_call
 
-SHARED = Path(os.environ.get("FVCLAB_TEST_DATA", "../shared"))
 DEFAULT, BASELINE = "population and model", "published, uncompensated"
 MAX_CLLR, MAX_BIAS = 0.12, 0.3
 

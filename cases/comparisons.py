@@ -52,7 +52,8 @@ def exhibits_of(marked: Sequence[Sample], frozen: labels.Frozen | None = None) -
         if uses[source.name] > 1:
             source = replace(source, name=f"{source.name} (recording {recording.pk})")
         facts = dict(sample.facts)
-        declared[source.name] = Declared(date=facts.pop("recorded_on", ""), **facts)
+        date = f"{facts.pop('recorded_on', '')} {facts.pop('recorded_at', '')}".rstrip()
+        declared[source.name] = Declared(date=date, **facts)
         if recording.role == Recording.Role.QUESTIONED:
             questioned.append(source)
         else:

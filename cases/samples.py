@@ -12,7 +12,7 @@ from cases.models.recording import Recording, Sample
 from cases.models.user import User
 from cases.recordings import case_of
 
-FACTS = ("sex", "language", "style", "effort", "recorded_on")
+FACTS = ("sex", "language", "style", "effort", "recorded_on", "recorded_at")
 # Times typed from a display are rounded, so an end may pass the recording's by this much.
 END_SLACK_S = 0.1
 

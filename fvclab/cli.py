@@ -3,8 +3,9 @@
 import os
 import sys
 
+import django
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management import execute_from_command_line
+from django.core.management import execute_from_command_line, get_commands, load_command_class
 
 from fvclab.supervisor import end_with_supervisor
 
@@ -20,4 +21,18 @@ def main() -> None:
         import fvclab.settings  # noqa: F401 - Django would hide why they do not load
     except ImproperlyConfigured as error:
         sys.exit(str(error))
-    execute_from_command_line(["fvclab", *sys.argv[1:]])
+    if sys.argv[1:] in ([], ["help"], ["--help"], ["-h"]):
+        print(_overview())
+    else:
+        execute_from_command_line(["fvclab", *sys.argv[1:]])
+
+
+def _overview() -> str:
+    """Our own commands with what each does, in place of Django's list of every library's."""
+    django.setup()
+    lines = [
+        f"  {name:15}{load_command_class(app, name).help}"
+        for name, app in sorted(get_commands().items())
+        if app in ("cases", "fvclab")
+    ]
+    return "\n".join(["usage: fvclab COMMAND [--help]", "", *lines])

@@ -140,6 +140,7 @@ class FactsSerializer(serializers.Serializer):
     style = serializers.CharField(max_length=50, required=False)
     effort = serializers.CharField(max_length=50, required=False)
     recorded_on = serializers.DateField(required=False)
+    recorded_at = serializers.CharField(max_length=8, required=False, help_text="Such as 08:30.")
 
 
 class SampleSerializer(serializers.ModelSerializer):

@@ -44,6 +44,9 @@ class SampleForm(forms.Form):
         choices=_choices("normal", "raised", "shouted", "whispered"),
     )
     recorded_on = forms.DateField(required=False, widget=date_input())
+    recorded_at = forms.TimeField(
+        label="Time of day", required=False, widget=forms.TimeInput({"type": "time"})
+    )
 
     def __init__(self, *, recording: Recording, **options: Any) -> None:
         initial: dict[str, Any] = {}

@@ -1,6 +1,4 @@
-from playwright.sync_api import expect
-
-from tests.fixtures.browser import assert_accessible, log_in
+from tests.fixtures.browser import assert_accessible, expect, log_in
 from tests.fixtures.reports import BY_EAR, pdf_pages, qualify
 
 

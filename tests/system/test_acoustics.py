@@ -1,13 +1,11 @@
 """The Acoustics step in a real browser."""
 
-from playwright.sync_api import expect
-
 from analysis.conditions.recipe import Recipe
 from analysis.labels.tiers import Item, Tier
 from cases.conditions import choosing
 from cases.models.job import Job
 from tests.cases.acoustics.conftest import add_tier
-from tests.fixtures.browser import assert_accessible, log_in
+from tests.fixtures.browser import assert_accessible, expect, log_in
 from tests.fixtures.lab import run_jobs
 
 PHONES = Tier("phones", tuple(Item(n / 10, (n + 1) / 10, "ae"[n % 2]) for n in range(10, 60)))

@@ -2,11 +2,10 @@ import re
 
 import numpy as np
 import soundfile
-from playwright.sync_api import expect
 from scipy import signal
 
 from cases.models.conditions import SavedRecipe
-from tests.fixtures.browser import assert_accessible, log_in
+from tests.fixtures.browser import assert_accessible, expect, log_in
 from tests.fixtures.lab import add_exhibit
 
 DURATION = """audio => new Promise(done => {

@@ -5,7 +5,7 @@ import zipfile
 
 import soundfile
 
-from tests.fixtures.browser import assert_accessible
+from tests.fixtures.browser import assert_accessible, expect
 from tests.fixtures.lab import PASSWORD
 
 
@@ -52,8 +52,6 @@ def log_in_as(page, username):
 def test_a_case_from_upload_to_audit(
     browser, shared, speaker_model, make_site, open_page, tmp_path
 ):
-    from playwright.sync_api import expect
-
     site = make_site(FVCLAB_SPEAKER_MODEL=str(speaker_model), FVCLAB_CORES="2").start()
     exhibits = make_material(shared, tmp_path)
     manager, page = open_page(site.url), open_page(site.url)

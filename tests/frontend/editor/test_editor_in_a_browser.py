@@ -2,9 +2,8 @@ import pytest
 
 from cases import samples
 from cases.markup import revisions
-from tests.fixtures.browser import assert_accessible, log_in
+from tests.fixtures.browser import assert_accessible, expect, log_in
 
-expect = pytest.importorskip("playwright.sync_api").expect
 PLAYER = "document.getElementById('player')"
 
 

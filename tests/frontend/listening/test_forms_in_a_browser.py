@@ -1,11 +1,9 @@
 import re
 
-from playwright.sync_api import expect
-
 from cases.listening import findings, forms
 from cases.markup import revisions
 from cases.models.listening import Assessment
-from tests.fixtures.browser import log_in
+from tests.fixtures.browser import expect, log_in
 from tests.fixtures.lab import run_jobs
 from tests.fixtures.listening import blind, described, rate_population, second_rater
 

@@ -1,8 +1,4 @@
-import pytest
-
-from tests.fixtures.browser import assert_accessible, log_in
-
-expect = pytest.importorskip("playwright.sync_api").expect
+from tests.fixtures.browser import assert_accessible, expect, log_in
 
 
 def test_a_speaker_on_the_map_plays_when_clicked(page, analyst, questioned, known, population):

@@ -1,12 +1,8 @@
 import re
 
-import pytest
-
 from cases.lineups import links
 from cases.models.lineup import Sitting
-from tests.fixtures.browser import assert_accessible, log_in
-
-expect = pytest.importorskip("playwright.sync_api").expect
+from tests.fixtures.browser import assert_accessible, expect, log_in
 
 # Hears each voice through to its end, only faster.
 HURRY = "document.querySelector('audio').defaultPlaybackRate = 16"
