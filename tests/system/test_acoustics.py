@@ -5,7 +5,7 @@ from analysis.labels.tiers import Item, Tier
 from cases.conditions import choosing
 from cases.models.job import Job
 from tests.cases.acoustics.conftest import add_tier
-from tests.fixtures.browser import assert_accessible, expect, log_in
+from tests.fixtures.browser import assert_accessible, assert_plots_drawn, expect, log_in
 from tests.fixtures.lab import run_jobs
 
 PHONES = Tier("phones", tuple(Item(n / 10, (n + 1) / 10, "ae"[n % 2]) for n in range(10, 60)))
@@ -29,8 +29,7 @@ def test_measure_review_a_token_and_import_a_table(
 
     page.get_by_role("link", name="Fundamental frequency").click()
     expect(page.locator("figure img")).to_have_count(2)
-    for plot in page.locator("figure img").all():
-        expect(plot).not_to_have_js_property("naturalWidth", 0)
+    assert_plots_drawn(page)
     assert_accessible(page)
     with page.expect_download() as download:
         page.get_by_role("link", name="CSV").click()

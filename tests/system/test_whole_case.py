@@ -5,7 +5,7 @@ import zipfile
 
 import soundfile
 
-from tests.fixtures.browser import assert_accessible, expect
+from tests.fixtures.browser import assert_accessible, assert_plots_drawn, expect
 from tests.fixtures.lab import PASSWORD
 
 
@@ -123,8 +123,7 @@ def test_a_case_from_upload_to_audit(
         finding = page.locator("section").filter(has_text=f"({suspect})")
         expect(finding.locator(".conclusion")).to_contain_text(f"support for the {side}")
         expect(finding.locator(".caveats")).to_contain_text("21 reference speakers")
-    page.wait_for_load_state()
-    assert all(page.locator("figure img").evaluate_all("all => all.map(i => i.naturalWidth > 0)"))
+    assert_plots_drawn(page)
     assert_accessible(page)
     shown_lr = page.locator("[data-lr]").first.inner_text().split()[0]
 

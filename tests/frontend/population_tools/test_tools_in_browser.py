@@ -1,4 +1,4 @@
-from tests.fixtures.browser import assert_accessible, expect, log_in
+from tests.fixtures.browser import assert_accessible, assert_plots_drawn, expect, log_in
 
 
 def test_a_speaker_on_the_map_plays_when_clicked(page, analyst, questioned, known, population):
@@ -15,7 +15,7 @@ def test_a_speaker_on_the_map_plays_when_clicked(page, analyst, questioned, know
     expect(page.locator("#player strong")).to_have_text("K1")
     expect(page.locator("#player audio")).to_have_js_property("readyState", 4)
     assert f"/{known.pk}/" in page.locator("#player audio").get_attribute("src")
-    assert page.evaluate("[...document.images].every((image) => image.naturalWidth > 0)")
+    assert_plots_drawn(page)
     assert_accessible(page)
 
 
