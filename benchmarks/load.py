@@ -70,7 +70,10 @@ def main() -> None:
         sessions = [logged_in(site, f"user{n}") for n in range(USERS)]
         for session, token in zip(sessions, script(site, _TOKENS).split(), strict=True):
             session.headers["Authorization"] = f"Token {token}"
-        for pause_s in (1.0, 0.0):
+        # A lab that has been at work has its templates compiled and its tables in memory.
+        for path in STAFF_PATHS + MANAGER_PATHS:
+            sessions[0].get(site.url + path.format(1))
+        for pause_s in (3.0, 1.0, 0.0):
             until_s, by_path = time.monotonic() + options.seconds, defaultdict(list)
             with ThreadPoolExecutor(USERS) as pool:
                 runs = [

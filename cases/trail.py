@@ -44,14 +44,17 @@ def events(
         "case_id": case and case.pk,
         "actor_id": actor and actor.pk,
         "action": action,
-        "at__gte": since and _midnight(since),
-        "at__lt": until and until < date.max and _midnight(until + timedelta(days=1)),
+        "id__gte": since and _first_id_from(since),
+        "id__lt": until and until < date.max and _first_id_from(until + timedelta(days=1)),
     }
     return AuditEvent.objects.filter(**{k: v for k, v in wanted.items() if v})
 
 
-def _midnight(day: date) -> datetime:
-    return datetime.combine(day, time.min, timezone.get_current_timezone())
+def _first_id_from(day: date) -> int:
+    """Events are appended in order of time, so a date is a number, and a page needs no scan."""
+    midnight = datetime.combine(day, time.min, timezone.get_current_timezone())
+    later = AuditEvent.objects.filter(at__gte=midnight).order_by("at")
+    return later.values_list("id", flat=True).first() or audit.head()[0] + 1
 
 
 def actions() -> list[str]:

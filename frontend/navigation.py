@@ -112,9 +112,8 @@ def steps(request: Request, case: Case) -> list[Link]:
     ]
 
 
-def next_step(request: Request, case: Case) -> Link | None:
+def next_step(links: list[Link], case: Case) -> Link | None:
     """The first step that the case still needs, unless that is the page in view."""
-    links = steps(request, case)
     by_ear = any(link.done and link.label == "Listening" for link in links)
     # A case worked by ear, or already reported on, needs no population and no comparison.
     if case.report_versions.exists() or (by_ear and not case.populations.exists()):

@@ -17,14 +17,22 @@ def main_menu(context: template.Context) -> dict[str, Any]:
     return {"links": navigation.menu(context["request"])}
 
 
+def _steps(context: template.Context) -> list[navigation.Link]:
+    """Worked out once a page, since each step asks the database."""
+    page = context.render_context.dicts[0]
+    if "steps" not in page:
+        page["steps"] = navigation.steps(context["request"], context["case"])
+    return page["steps"]
+
+
 @register.inclusion_tag("parts/steps.html", takes_context=True)
 def case_steps(context: template.Context) -> dict[str, Any]:
-    return {"steps": navigation.steps(context["request"], context["case"])}
+    return {"steps": _steps(context)}
 
 
 @register.inclusion_tag("parts/next_step.html", takes_context=True)
 def next_step(context: template.Context) -> dict[str, Any]:
-    return {"step": navigation.next_step(context["request"], context["case"])}
+    return {"step": navigation.next_step(_steps(context), context["case"])}
 
 
 @register.inclusion_tag("parts/job.html", takes_context=True)

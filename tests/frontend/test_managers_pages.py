@@ -23,6 +23,8 @@ def test_the_trail_filters_and_pages(client, manager, analyst):
     rest = client.get("/audit/", {"action": "trial", "before": first["older"]}).context
     assert (len(first["entries"]), len(rest["entries"]), rest["older"]) == (50, 10, None)
     assert client.get("/audit/", {"until": "2001-01-01"}).context["entries"] == []
+    assert client.get("/audit/", {"since": "2999-01-01"}).context["entries"] == []
+    assert client.get("/audit/", {"since": "2001-01-01", "until": "2999-01-01"}).context["entries"]
 
 
 def test_the_export_holds_the_whole_chain(client, manager, case):
