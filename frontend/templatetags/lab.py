@@ -19,7 +19,7 @@ def main_menu(context: template.Context) -> dict[str, Any]:
 
 def _steps(context: template.Context) -> list[navigation.Link]:
     """Worked out once a page, since each step asks the database."""
-    page: dict[str, Any] = context.render_context.dicts[0]
+    page: Any = context.render_context.dicts[0]
     if "steps" not in page:
         page["steps"] = navigation.steps(context["request"], context["case"])
     return page["steps"]
