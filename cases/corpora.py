@@ -16,6 +16,7 @@ from analysis.runtime import Progress, quiet
 from analysis.sources import Member
 from cases import access, audit, storage
 from cases.jobs.ledger import enqueue
+from cases.models.case import Case
 from cases.models.corpus import Corpus, CorpusEntry, Speaker
 from cases.models.job import Job
 from cases.models.markup import Markup
@@ -27,6 +28,11 @@ SHOWN_PROBLEMS = 200
 
 def ready_corpora() -> QuerySet[Corpus]:
     return Corpus.objects.filter(state=Corpus.State.READY)
+
+
+def corpora_for(case: Case) -> QuerySet[Corpus]:
+    """Synthetic voices serve only a synthetic case."""
+    return ready_corpora() if case.synthetic else ready_corpora().filter(synthetic=False)
 
 
 def entries_of(corpus: Corpus) -> QuerySet[CorpusEntry]:

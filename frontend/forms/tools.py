@@ -40,8 +40,7 @@ class CaseToolForm(forms.Form):
 
     def __init__(self, *, case: Case, samples: Sequence[Sample], **options: Any) -> None:
         super().__init__(**options)
-        ready = corpora.ready_corpora()
-        self.corpora = ready if case.synthetic else ready.filter(synthetic=False)
+        self.corpora = corpora.corpora_for(case)
         self.samples = samples
         for field in self.fields.values():
             if isinstance(field, SampleField):

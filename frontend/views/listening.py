@@ -83,13 +83,12 @@ def population(request: Request, assessment_id: int) -> HttpResponse:
     if not form.case or forms.recording_of(form).role != Recording.Role.QUESTIONED:
         raise Http404
     suggestion = profile.suggested_population(form.profile)
-    available = corpora.ready_corpora()
     context = {
         "case": form.case,
         "form": form,
         "suggestion": suggestion,
         "query": urlencode(suggestion),
-        "corpora": available if form.case.synthetic else available.filter(synthetic=False),
+        "corpora": corpora.corpora_for(form.case),
     }
     return render(request, "listening/population.html", context)
 

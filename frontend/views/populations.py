@@ -21,11 +21,10 @@ SHOWN_SPEAKERS = 500
 
 def listing(request: Request, case_id: int) -> HttpResponse:
     case = access.get_case(request.user, case_id)
-    available = corpora.ready_corpora()
     context = {
         "case": case,
         "populations": case.populations.select_related("corpus").reverse(),
-        "corpora": available if case.synthetic else available.filter(synthetic=False),
+        "corpora": corpora.corpora_for(case),
     }
     return render(request, "populations/list.html", context)
 
