@@ -8,7 +8,8 @@ import random
 import time
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
+from http.client import HTTPConnection
 
 import numpy as np
 import requests
@@ -19,6 +20,7 @@ from tests.fixtures.site import Site
 
 TARGET_MS = 200
 USERS, MANAGERS = 20, 4
+PAUSES_S = (1.0, 0.0)
 STAFF_PATHS = [
     *("/", "/?page=10", "/?q=FVC-77", "/cases/{}/", "/cases/{}/recordings/"),
     *("/cases/{}/populations/", "/cases/{}/comparisons/", "/cases/{}/listening/", "/corpora/"),
@@ -36,19 +38,57 @@ for n in range(20):
 
 
 def browse(
-    site: Site, session: requests.Session, user: int, cases: int, until_s: float, pause_s: float
+    port: int, headers: dict[str, str], user: int, cases: int, until_s: float, pause_s: float
 ) -> list[tuple[str, float]]:
-    chance, taken = random.Random(user), []
+    """With `http.client`, which leaves more of the shared cores to the server than `requests`."""
+    chance, taken = random.Random(f"{user} {pause_s}"), []
     paths = STAFF_PATHS + (MANAGER_PATHS * 2 if user < MANAGERS else [])
-    while time.monotonic() < until_s:
-        time.sleep(chance.uniform(0, 2 * pause_s))
-        path, case = chance.choice(paths), chance.randrange(user, cases, USERS) + 1
-        start = time.perf_counter()
-        reply = session.get(site.url + path.format(case), allow_redirects=False)
-        taken.append((path, 1000 * (time.perf_counter() - start)))
-        if reply.status_code != 200:
-            raise SystemExit(f"{path} answered {reply.status_code}")
+    with closing(HTTPConnection("127.0.0.1", port)) as connection:
+        while time.monotonic() < until_s:
+            time.sleep(chance.uniform(0, 2 * pause_s))
+            path, case = chance.choice(paths), chance.randrange(user, cases, USERS) + 1
+            start = time.perf_counter()
+            connection.request("GET", path.format(case), headers=headers)
+            reply = connection.getresponse()
+            reply.read()
+            taken.append((path, 1000 * (time.perf_counter() - start)))
+            if reply.status != 200:
+                raise SystemExit(f"{path} answered {reply.status}")
     return taken
+
+
+def credentials(site: Site) -> list[dict[str, str]]:
+    """Each user's headers: a login for the pages, and a token for the API."""
+    return [
+        {
+            "Cookie": "; ".join(f"{c.name}={c.value}" for c in logged_in(site, f"user{n}").cookies),
+            "Authorization": f"Token {token}",
+        }
+        for n, token in enumerate(script(site, _TOKENS).split())
+    ]
+
+
+def measure(site: Site, cases: int, seconds: float) -> None:
+    users = credentials(site)
+    # A lab that has been at work has its templates compiled and its tables in memory.
+    for path in STAFF_PATHS + MANAGER_PATHS:
+        requests.get(site.url + path.format(1), headers=users[0])
+    for pause_s in PAUSES_S:
+        began_s, by_path = time.monotonic(), defaultdict(list)
+        with ThreadPoolExecutor(USERS) as pool:
+            runs = [
+                pool.submit(browse, site.port, headers, user, cases, began_s + seconds, pause_s)
+                for user, headers in enumerate(users)
+            ]
+        for path, taken_ms in (row for run in runs for row in run.result()):
+            by_path[path].append(taken_ms)
+        by_path["all"] = [ms for taken in by_path.values() for ms in taken]
+        rate = len(by_path["all"]) / (time.monotonic() - began_s)
+        print(f"\nA mean pause of {pause_s:g} s between clicks (target: {TARGET_MS} ms at 95%)")
+        for path, taken in sorted(by_path.items()):
+            median, slow = np.percentile(taken, [50, 95])
+            print(f"{path:40} {len(taken):5} requests, median {median:4.0f}, 95% {slow:4.0f} ms")
+        print(f"{rate:.0f} requests a second")
 
 
 def main() -> None:
@@ -67,28 +107,7 @@ def main() -> None:
         script(site, f"from benchmarks.large_lab import fill; fill({options.cases})")
         if options.postgresql:
             script(site, "from django.db import connection; connection.cursor().execute('ANALYZE')")
-        sessions = [logged_in(site, f"user{n}") for n in range(USERS)]
-        for session, token in zip(sessions, script(site, _TOKENS).split(), strict=True):
-            session.headers["Authorization"] = f"Token {token}"
-        # A lab that has been at work has its templates compiled and its tables in memory.
-        for path in STAFF_PATHS + MANAGER_PATHS:
-            sessions[0].get(site.url + path.format(1))
-        for pause_s in (3.0, 1.0, 0.0):
-            until_s, by_path = time.monotonic() + options.seconds, defaultdict(list)
-            with ThreadPoolExecutor(USERS) as pool:
-                runs = [
-                    pool.submit(browse, site, session, user, options.cases, until_s, pause_s)
-                    for user, session in enumerate(sessions)
-                ]
-            for path, taken_ms in (row for run in runs for row in run.result()):
-                by_path[path].append(taken_ms)
-            by_path["all"] = [ms for taken in by_path.values() for ms in taken]
-            print(f"\nA mean pause of {pause_s:g} s between clicks (target: {TARGET_MS} ms at 95%)")
-            for path, taken in sorted(by_path.items()):
-                median, slow = np.percentile(taken, [50, 95])
-                print(
-                    f"{path:40} {len(taken):5} requests, median {median:4.0f}, 95% {slow:4.0f} ms"
-                )
+        measure(site, options.cases, options.seconds)
 
 
 if __name__ == "__main__":
