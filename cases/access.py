@@ -6,12 +6,13 @@ An actor of None is the system itself: a worker, or a command run on the server.
 from typing import Literal, TypeVar
 
 from django.core.exceptions import PermissionDenied
-from django.db.models import Model, QuerySet
+from django.db.models import Count, Model, QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
 from analysis.errors import Refusal
 from cases import audit
+from cases.compiled import compiled, first
 from cases.models.case import Assignment, Case
 from cases.models.user import User
 
@@ -31,11 +32,32 @@ def visible_cases(user: User) -> QuerySet[Case]:
     return Case.objects.all() if user.is_manager else Case.objects.filter(assignments__user=user)
 
 
+def count_visible_cases(user: User) -> int:
+    """Without the join, which is most of the cost."""
+    return Case.objects.count() if user.is_manager else sum(_count_assigned(user.pk))
+
+
+@compiled
+def _count_assigned(user_id: int) -> QuerySet[Assignment, int]:
+    own = Assignment.objects.filter(user=user_id).order_by().values("user")
+    return own.annotate(cases=Count("*")).values_list("cases", flat=True)
+
+
 def rights(actor: User | None, case: Case) -> set[Right]:
     if actor is None or actor.is_manager:
         return _RIGHTS[Assignment.Role.ANALYST]
-    role = case.assignments.filter(user=actor).values_list("role", flat=True).first()
+    role = first(_role(actor.pk, case.pk))
     return _RIGHTS[role] if role else set()
+
+
+@compiled
+def _role(user_id: int, case_id: int) -> QuerySet[Assignment, str]:
+    return Assignment.objects.filter(user=user_id, case=case_id).values_list("role", flat=True)
+
+
+@compiled
+def _case(case_id: int) -> QuerySet[Case]:
+    return Case.objects.filter(pk=case_id)
 
 
 def require(actor: User | None, case: Case, right: Right) -> None:
@@ -55,7 +77,9 @@ def require(actor: User | None, case: Case, right: Right) -> None:
 
 
 def get_case(user: User, case_id: int, right: Right = "read") -> Case:
-    case = get_object_or_404(Case, pk=case_id)
+    case = first(_case(case_id))
+    if case is None:
+        raise Http404
     return _opened(user, case, right)
 
 

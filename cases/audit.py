@@ -3,14 +3,16 @@
 import json
 import secrets
 from collections.abc import Iterator, Mapping
-from datetime import UTC, timedelta
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db import connection, transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from analysis.cache import digest
+from cases.compiled import compiled, first
 from cases.models.audit import AuditDetail, AuditEvent
 from cases.models.case import Case
 from cases.models.user import User
@@ -61,11 +63,17 @@ def record(
 
 def record_read(actor: User | None, action: str, sentence: str, *, case: Case | None) -> None:
     """Record a look at evidence once a sitting: a player asks for its audio many times."""
-    since = timezone.now() - SITTING
-    recent = AuditEvent.objects.filter(at__gte=since, actor_id=actor.pk if actor else None)
-    same = recent.filter(action=action, sentence=sentence, case_id=case.pk if case else None)
-    if not same.exists():
+    who, where = actor.pk if actor else None, case.pk if case else None
+    if not _same_since(timezone.now() - SITTING, who, where, action, sentence):
         record(actor, action, sentence, case=case)
+
+
+@compiled
+def _same_since(
+    since: datetime, actor_id: int | None, case_id: int | None, action: str, sentence: str
+) -> QuerySet[AuditEvent, Any]:
+    recent = AuditEvent.objects.filter(at__gte=since, actor_id=actor_id, case_id=case_id)
+    return recent.filter(action=action, sentence=sentence).order_by().values_list("id")[:1]
 
 
 def content_sha256(value: object) -> str:
@@ -83,7 +91,12 @@ def lock_chain() -> None:
 
 def head() -> tuple[int, str]:
     """The number and hash of the newest event."""
-    return AuditEvent.objects.values_list("id", "sha256").first() or (0, GENESIS)
+    return first(_newest()) or (0, GENESIS)
+
+
+@compiled
+def _newest() -> QuerySet[AuditEvent, tuple[int, str]]:
+    return AuditEvent.objects.values_list("id", "sha256")[:1]
 
 
 def hashed_fields(event: AuditEvent) -> dict[str, Any]:

@@ -5,7 +5,9 @@ to rate, or talk to someone who does. A user of None is the system, which sees e
 """
 
 from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
 
+from cases.compiled import compiled
 from cases.models.case import Case
 from cases.models.listening import Assessment, Reveal
 from cases.models.recording import Recording
@@ -28,7 +30,12 @@ class Blinded(PermissionDenied):
 
 
 def revealed(user: User, case: Case, what: str) -> bool:
-    return case.reveals.filter(user=user, what=what).exists()
+    return what in _revealed(user.pk, case.pk)
+
+
+@compiled
+def _revealed(user_id: int, case_id: int) -> QuerySet[Reveal, str]:
+    return Reveal.objects.filter(user=user_id, case=case_id).values_list("what", flat=True)
 
 
 def hides_known(user: User | None, case: Case) -> bool:
@@ -48,11 +55,18 @@ def hides_values(user: User | None, case: Case) -> bool:
 
 def unseen_by(user: User | None, case: Case) -> set[int]:
     """The recordings on which others have locked forms that this user may not read."""
-    if user is None or revealed(user, case, Reveal.What.FORMS):
+    if user is None:
         return set()
-    locked = case.assessments.filter(state=Assessment.State.LOCKED)
-    rated = set(locked.filter(rater=user).values_list("recording_id", flat=True))
-    return set(locked.values_list("recording_id", flat=True)) - rated
+    locked = _locked_forms(case.pk)
+    rated = {recording for recording, rater in locked if rater == user.pk}
+    unseen = {recording for recording, _ in locked} - rated
+    return set() if unseen and revealed(user, case, Reveal.What.FORMS) else unseen
+
+
+@compiled
+def _locked_forms(case_id: int) -> QuerySet[Assessment, tuple[int, int]]:
+    locked = Assessment.objects.filter(case=case_id, state=Assessment.State.LOCKED)
+    return locked.values_list("recording_id", "rater_id")
 
 
 def hides_findings(user: User | None, case: Case) -> bool:

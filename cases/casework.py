@@ -3,9 +3,11 @@
 from typing import Any
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from analysis.errors import Refusal
 from cases import access, audit
+from cases.compiled import compiled, first
 from cases.models.case import Assignment, Case, Propositions
 from cases.models.user import User
 
@@ -41,7 +43,12 @@ def change_details(actor: User | None, case: Case, **details: Any) -> None:
 
 
 def current_propositions(case: Case) -> Propositions | None:
-    return case.propositions.last()
+    return first(_newest_propositions(case.pk))
+
+
+@compiled
+def _newest_propositions(case_id: int) -> QuerySet[Propositions]:
+    return Propositions.objects.filter(case=case_id).reverse()[:1]
 
 
 @transaction.atomic

@@ -3,10 +3,12 @@
 from collections.abc import Iterable, Mapping
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from analysis.errors import Refusal
 from analysis.spans import Span, merge
 from cases import access, audit, blinding
+from cases.compiled import compiled
 from cases.models.case import Case
 from cases.models.recording import Recording, Sample
 from cases.models.user import User
@@ -23,10 +25,17 @@ def current_sample(recording: Recording) -> Sample | None:
 
 def current_samples(case: Case, role: str | None = None) -> list[Sample]:
     """The newest revision for each recording in use, in order of upload."""
-    rows = Sample.objects.filter(recording__case=case, recording__withdrawn="")
-    if role:
-        rows = rows.filter(recording__role=role)
-    return list({s.recording_id: s for s in rows.select_related("recording")}.values())
+    return list({s.recording_id: s for s in _revisions(case.pk, role or None)}.values())
+
+
+def in_use() -> QuerySet[Sample]:
+    return Sample.objects.filter(recording__withdrawn="")
+
+
+@compiled
+def _revisions(case_id: int, role: str | None) -> QuerySet[Sample]:
+    rows = in_use().filter(recording__case=case_id).select_related("recording")
+    return rows if role is None else rows.filter(recording__role=role)
 
 
 @transaction.atomic

@@ -1,16 +1,23 @@
 """Time-based one-time codes as a second factor, and the lab's rules for logging in."""
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django_otp.plugins.otp_totp.models import TOTPDevice
 
 from analysis.errors import Refusal
 from cases import access, audit
+from cases.compiled import compiled, first
 from cases.models.oversight import LoginPolicy
 from cases.models.user import User
 
 
 def login_policy() -> LoginPolicy:
-    return LoginPolicy.objects.first() or LoginPolicy(pk=1)
+    return first(_policies()) or LoginPolicy(pk=1)
+
+
+@compiled
+def _policies() -> QuerySet[LoginPolicy]:
+    return LoginPolicy.objects.order_by("pk")
 
 
 @transaction.atomic
@@ -26,7 +33,12 @@ def set_login_policy(actor: User, *, require_second_factor: bool, idle_minutes: 
 
 
 def is_enrolled(user: User) -> bool:
-    return TOTPDevice.objects.filter(user=user, confirmed=True).exists()
+    return bool(_confirmed_devices(user.pk))
+
+
+@compiled
+def _confirmed_devices(user_id: int) -> QuerySet[TOTPDevice, int]:
+    return TOTPDevice.objects.filter(user=user_id, confirmed=True).values_list("pk", flat=True)
 
 
 def device_of(user: User) -> TOTPDevice:

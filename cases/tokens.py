@@ -1,7 +1,7 @@
 """API tokens: hashed at rest, scoped, expiring and revocable."""
 
 import secrets
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -10,6 +10,7 @@ from django.utils import timezone
 from analysis.cache import digest
 from analysis.errors import Refusal
 from cases import access, audit
+from cases.compiled import compiled, first
 from cases.models.token import ApiToken
 from cases.models.user import User
 
@@ -18,8 +19,13 @@ MAX_DAYS = 730
 
 
 def find(secret: str) -> ApiToken | None:
-    live = ApiToken.objects.filter(expires_at__gt=timezone.now(), user__is_active=True)
-    return live.select_related("user").filter(sha256=digest(secret)).first()
+    return first(_live(digest(secret), timezone.now()))
+
+
+@compiled
+def _live(sha256: str, now: datetime) -> QuerySet[ApiToken]:
+    live = ApiToken.objects.filter(expires_at__gt=now, user__is_active=True)
+    return live.select_related("user").filter(sha256=sha256)
 
 
 def visible_tokens(user: User) -> QuerySet[ApiToken]:
