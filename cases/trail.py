@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 
+from django.db import connection
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from cases import access, audit, blinding
+from cases.compiled import compiled
 from cases.models.audit import AuditEvent
 from cases.models.case import Case
 from cases.models.user import User
@@ -59,11 +61,29 @@ def _first_id_from(day: date) -> int:
 
 def actions() -> list[str]:
     """Each action on record, by hopping along the index instead of reading every event."""
-    names = AuditEvent.objects.order_by("action").values_list("action", flat=True)
-    found = [""]
-    while following := names.filter(action__gt=found[-1]).first():
-        found.append(following)
-    return found[1:]
+    table = AuditEvent._meta.db_table
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"WITH RECURSIVE hops(name) AS (SELECT MIN(action) FROM {table} UNION ALL"
+            f" SELECT (SELECT MIN(action) FROM {table} WHERE action > name)"
+            " FROM hops WHERE name IS NOT NULL) SELECT name FROM hops WHERE name IS NOT NULL"
+        )
+        return [name for (name,) in cursor.fetchall()]
+
+
+@compiled
+def _blind_cases() -> QuerySet[Case, int]:
+    return Case.objects.filter(blind_order=True).order_by().values_list("pk", flat=True)
+
+
+@compiled
+def _cases(ids: tuple[int, ...]) -> QuerySet[Case]:
+    return Case.objects.filter(pk__in=ids).only("reference")
+
+
+@compiled
+def _hashes(ids: tuple[int, ...]) -> QuerySet[AuditEvent, tuple[int, str]]:
+    return AuditEvent.objects.filter(pk__in=ids).values_list("pk", "sha256")
 
 
 class Reader:
@@ -72,7 +92,7 @@ class Reader:
     def __init__(self, user: User) -> None:
         self._user = user
         self._hidden: dict[int | None, bool] = {}
-        self._blind = set(Case.objects.filter(blind_order=True).values_list("pk", flat=True))
+        self._blind = set(_blind_cases())
 
     def changes(self, event: AuditEvent) -> dict[str, list[object]]:
         if event.case_id in self._blind and event.case_id not in self._hidden:
@@ -82,10 +102,12 @@ class Reader:
         return event.detail.changes if shown else {}
 
     def entries(self, found: QuerySet[AuditEvent], count: int) -> list[Entry]:
-        shown = list(found.prefetch_related("detail")[:count])
-        cases = Case.objects.in_bulk({event.case_id for event in shown})
-        before = AuditEvent.objects.filter(pk__in=[event.pk - 1 for event in shown])
-        hashes = {0: audit.GENESIS, **dict(before.values_list("pk", "sha256"))}
+        shown = list(found.select_related("detail")[:count])
+        ids = tuple({event.case_id for event in shown if event.case_id})
+        cases: dict[int | None, Case] = {case.pk: case for case in _cases(ids)}
+        hashes = {event.pk: event.sha256 for event in shown}
+        hashes |= _hashes(tuple(event.pk - 1 for event in shown if event.pk - 1 not in hashes))
+        hashes[0] = audit.GENESIS
         return [
             Entry(
                 event,

@@ -3,6 +3,7 @@ from collections.abc import Callable
 
 from django.contrib import messages
 from django.contrib.auth import logout
+from django.contrib.auth.middleware import get_user
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
@@ -65,6 +66,8 @@ class LoginRulesMiddleware:
         user, route = request.user, request.resolver_match and request.resolver_match.url_name
         if not user.is_authenticated:
             return None
+        # The account itself: behind two lazy wrappers, each of a page's many uses is slow.
+        request.user = get_user(request)
         policy, now_s = second_factor.login_policy(), time.time()
         idle_s = now_s - request.session.setdefault("active_s", now_s)
         if idle_s > 60 * policy.idle_minutes:

@@ -13,6 +13,8 @@ from fvclab.datadir import open_data_dir, secret_key
 DATA_DIR = open_data_dir()
 SPEAKER_MODEL = os.environ.get("FVCLAB_SPEAKER_MODEL") or "Wespeaker/wespeaker-voxceleb-resnet34-LM"
 CORES = int(os.environ.get("FVCLAB_CORES") or os.cpu_count() or 1)
+# Each may hold eight connections, and PostgreSQL allows 100 unless told otherwise.
+WEB_PROCESSES = max(int(os.environ.get("FVCLAB_WEB_PROCESSES") or min(os.cpu_count() or 1, 8)), 1)
 JOB_LEASE_S = float(os.environ.get("FVCLAB_JOB_LEASE_S") or 30)
 os.environ.setdefault("NUMBA_CACHE_DIR", str(DATA_DIR / "numba"))
 
@@ -67,12 +69,11 @@ MIDDLEWARE = [
 ]
 
 DATABASES: dict[str, Any] = {
-    "default": dj_database_url.parse(
-        os.environ["DATABASE_URL"], conn_max_age=60, conn_health_checks=True
-    )
+    "default": dj_database_url.parse(os.environ["DATABASE_URL"], conn_health_checks=True)
     if os.environ.get("DATABASE_URL")
     else {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "lab.sqlite3"}
 }
+DATABASES["default"]["CONN_MAX_AGE"] = 600
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     # Not WAL, which could corrupt a database before SQLite 3.51.3. Without recursive triggers,
     # INSERT OR REPLACE would pass the audit table's guard.
@@ -82,6 +83,8 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
         "init_command": "PRAGMA synchronous=FULL; PRAGMA recursive_triggers=ON; "
         "PRAGMA secure_delete=ON",
     }
+else:
+    DATABASES["default"]["ENGINE"] = "fvclab.postgresql"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 EMBEDDED_BROKER = DATA_DIR / "broker.sqlite3"
@@ -90,7 +93,7 @@ CELERY_BROKER_URL = os.environ.get("CELERY_BROKER_URL") or f"sqla+sqlite:///{EMB
 AUTH_USER_MODEL = "cases.User"
 AUTHENTICATION_BACKENDS = [
     "axes.backends.AxesStandaloneBackend",
-    "django.contrib.auth.backends.ModelBackend",
+    "frontend.sessions.Accounts",
 ]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}", "OPTIONS": options}
@@ -103,6 +106,7 @@ AUTH_PASSWORD_VALIDATORS = [
 LOGIN_URL = "login"
 LOGIN_REDIRECT_URL = "home"
 LOGOUT_REDIRECT_URL = "login"
+SESSION_ENGINE = "frontend.sessions"
 SESSION_EXPIRE_AT_BROWSER_CLOSE = True
 OTP_TOTP_ISSUER = "fvclab"
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
@@ -116,7 +120,7 @@ REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["cases.api.authentication.TokenAuthentication"],
     "DEFAULT_PERMISSION_CLASSES": ["cases.api.authentication.WithinScope"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
-    "DEFAULT_FILTER_BACKENDS": ["django_filters.rest_framework.DjangoFilterBackend"],
+    "DEFAULT_FILTER_BACKENDS": ["cases.api.filtering.Filters"],
     "DEFAULT_PAGINATION_CLASS": "cases.api.paging.Pages",
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
     "DEFAULT_METADATA_CLASS": None,
@@ -159,7 +163,7 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
             ],
-            "builtins": ["frontend.templatetags.lab", "django.templatetags.static"],
+            "builtins": ["frontend.templatetags.lab", "frontend.templatetags.addresses"],
         },
     }
 ]

@@ -42,4 +42,4 @@ class EventList(Listing):
     filterset_class = EventFilter
 
     def get_queryset(self) -> QuerySet[AuditEvent]:
-        return trail.events(self.user).prefetch_related("detail")
+        return trail.events(self.user).select_related("detail")

@@ -54,7 +54,7 @@ class JobList(Listing):
     filterset_class = JobFilter
 
     def get_queryset(self) -> QuerySet[Job]:
-        return ledger.visible_jobs(self.user)
+        return ledger.visible_jobs(self.user).only(*JobSerializer.Meta.fields)
 
 
 class JobDetail(Detail):

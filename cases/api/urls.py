@@ -1,4 +1,4 @@
-from django.urls import path, re_path
+from django.urls import path
 from drf_spectacular.views import SpectacularJSONAPIView
 
 from cases.api import (
@@ -7,7 +7,6 @@ from cases.api import (
     cases,
     comparisons,
     corpora,
-    errors,
     jobs,
     recordings,
     reports,
@@ -61,5 +60,4 @@ urlpatterns = [
         for route, view in _ENDPOINTS.items()
     ),
     path("schema/", SpectacularJSONAPIView.as_view(), name="api_schema"),
-    re_path("", errors.no_such_endpoint),
 ]

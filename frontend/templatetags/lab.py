@@ -17,22 +17,22 @@ def main_menu(context: template.Context) -> dict[str, Any]:
     return {"links": navigation.menu(context["request"])}
 
 
-def _steps(context: template.Context) -> list[navigation.Link]:
-    """Worked out once a page, since each step asks the database."""
+def _progress(context: template.Context) -> navigation.Progress:
+    """Worked out once a page, since it asks the database."""
     page: Any = context.render_context.dicts[0]
-    if "steps" not in page:
-        page["steps"] = navigation.steps(context["request"], context["case"])
-    return page["steps"]
+    if "progress" not in page:
+        page["progress"] = navigation.progress(context["request"], context["case"])
+    return page["progress"]
 
 
 @register.inclusion_tag("parts/steps.html", takes_context=True)
 def case_steps(context: template.Context) -> dict[str, Any]:
-    return {"steps": _steps(context)}
+    return {"steps": _progress(context).steps}
 
 
 @register.inclusion_tag("parts/next_step.html", takes_context=True)
 def next_step(context: template.Context) -> dict[str, Any]:
-    return {"step": navigation.next_step(_steps(context), context["case"])}
+    return {"step": _progress(context).next}
 
 
 @register.inclusion_tag("parts/job.html", takes_context=True)

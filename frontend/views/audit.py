@@ -10,6 +10,7 @@ from django.views.decorators.http import require_POST
 
 from analysis.tables import csv_text
 from cases import access, audit, integrity, trail
+from cases.compiled import compiled, first
 from cases.models.audit import AuditEvent
 from cases.models.case import Case
 from cases.models.job import Job
@@ -45,10 +46,20 @@ def trail_page(request: Request, case_id: int | None = None) -> HttpResponse:
         "older": entries[PAGE - 1].event.pk if len(entries) > PAGE else None,
         "intact": all(entry.intact for entry in entries[:PAGE]),
         "head": audit.head(),
-        "verification": Verification.objects.last(),
-        "verifying": Job.objects.filter(kind="verify", state__in=Job.UNFINISHED).first(),
+        "verification": first(_last_verification()),
+        "verifying": first(_verifying()),
     }
     return render(request, "managers/audit.html", context)
+
+
+@compiled
+def _last_verification() -> QuerySet[Verification]:
+    return Verification.objects.reverse()[:1]
+
+
+@compiled
+def _verifying() -> QuerySet[Job]:
+    return Job.objects.filter(kind="verify", state__in=Job.UNFINISHED)
 
 
 def export(request: Request, case_id: int | None = None) -> StreamingHttpResponse:

@@ -1,7 +1,7 @@
 """The list of cases, and a case's first step: details, propositions and team."""
 
 from django.contrib import messages
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.forms.models import model_to_dict
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
@@ -10,7 +10,9 @@ from django.views.decorators.http import require_POST
 
 from analysis.errors import Refusal
 from cases import access, casework
-from frontend.case_table import page_of_cases
+from cases.compiled import compiled
+from cases.models.case import Assignment
+from frontend.case_table import page_of_cases, page_of_matches
 from frontend.forms import cases as forms
 from frontend.forms.base import refusals_on, submitted
 from frontend.http import Request
@@ -19,10 +21,11 @@ from frontend.http import Request
 def home(request: Request) -> HttpResponse:
     cases = access.visible_cases(request.user)
     if words := request.GET.get("q", "").replace("\0", "").strip():
-        cases = cases.filter(Q(reference__icontains=words) | Q(title__icontains=words))
-    return render(
-        request, "cases/list.html", {"page": page_of_cases(request, cases), "words": words}
-    )
+        found = cases.filter(Q(reference__icontains=words) | Q(title__icontains=words))
+        page = page_of_matches(request, found)
+    else:
+        page = page_of_cases(request, cases, access.count_visible_cases(request.user))
+    return render(request, "cases/list.html", {"page": page, "words": words})
 
 
 def new_case(request: Request) -> HttpResponse:
@@ -47,10 +50,15 @@ def case_page(request: Request, case_id: int) -> HttpResponse:
         "case": case,
         "form": form,
         "stated": stated,
-        "team": case.assignments.select_related("user"),
-        "assignment_form": forms.AssignmentForm(),
+        "team": _team(case.pk),
+        "assignment_form": forms.AssignmentForm() if request.user.is_manager else None,
     }
     return render(request, "cases/case.html", context)
+
+
+@compiled
+def _team(case_id: int) -> QuerySet[Assignment]:
+    return Assignment.objects.filter(case=case_id).select_related("user")
 
 
 def details(request: Request, case_id: int) -> HttpResponse:

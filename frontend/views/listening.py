@@ -4,6 +4,7 @@ from typing import Any
 from urllib.parse import urlencode
 
 from django.contrib import messages
+from django.db.models import QuerySet
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
@@ -12,6 +13,7 @@ from django.views.decorators.http import require_POST
 
 from analysis.auditory import profile, vpa
 from cases import access, audit, blinding, corpora, recordings
+from cases.compiled import compiled
 from cases.listening import exports, findings, forms, protocols, reveals
 from cases.models.case import Case
 from cases.models.listening import Assessment, Reveal
@@ -22,24 +24,24 @@ from frontend.http import Request, csv_download
 
 def overview(request: Request, case_id: int) -> HttpResponse:
     user, case = request.user, access.get_case(request.user, case_id)
-    visible = forms.visible_forms(user, case)
-    everyone = list(case.assessments.filter(recording__withdrawn=""))
-    sides = [
-        {
-            "role": role,
-            "hidden": role == Recording.Role.KNOWN and blinding.hides_known(user, case),
-            "rows": [
-                recording_row(user, recording, everyone, visible)
-                for recording in recordings.exhibits(case).filter(role=role)
-            ],
-        }
-        for role in recordings.CASE_ROLES
-    ]
+    begun, exhibits = _forms(case.pk), _exhibits(case.pk)
+    visible = forms.visible_forms(user, case) if begun else []
+    in_use = {recording.pk for recording in exhibits}
+    everyone = [form for form in begun if form.recording_id in in_use]
     closed = {
         Reveal.What.KNOWN: blinding.hides_known(user, case),
         Reveal.What.RESULT: blinding.hides_result(user, case),
-        Reveal.What.FORMS: bool(blinding.unseen_by(user, case)),
+        Reveal.What.FORMS: bool(begun and blinding.unseen_by(user, case)),
     }
+    sides = [
+        {
+            "role": role,
+            "hidden": role == Recording.Role.KNOWN and closed[Reveal.What.KNOWN],
+            "rows": [recording_row(user, r, everyone, visible) for r in exhibits if r.role == role],
+        }
+        for role in recordings.CASE_ROLES
+    ]
+    shows_findings = begun and not blinding.hides_findings(user, case)
     context = {
         "case": case,
         "sides": sides,
@@ -48,8 +50,8 @@ def overview(request: Request, case_id: int) -> HttpResponse:
         "closed": [
             (what, reveals.is_due(user, case, what)) for what, shut in closed.items() if shut
         ],
-        "early": case.reveals.exclude(reason="").select_related("user"),
-        "findings": [] if blinding.hides_findings(user, case) else findings.findings(case),
+        "early": _early_reveals(case.pk),
+        "findings": findings.findings(case) if shows_findings else [],
         "comparable": len({forms.recording_of(form).role for form in visible}) == 2,
         "sheets": list(exports.FORM_SHEETS) if visible else [],
     }
@@ -59,6 +61,21 @@ def overview(request: Request, case_id: int) -> HttpResponse:
     if standing:
         context |= {"profiled": standing[0], "answers": profile.answers(standing[0].profile)}
     return render(request, "listening/overview.html", context)
+
+
+@compiled
+def _forms(case_id: int) -> QuerySet[Assessment]:
+    return Assessment.objects.filter(case=case_id)
+
+
+@compiled
+def _exhibits(case_id: int) -> QuerySet[Recording]:
+    return Recording.objects.filter(case=case_id, withdrawn="").defer("triage")
+
+
+@compiled
+def _early_reveals(case_id: int) -> QuerySet[Reveal]:
+    return Reveal.objects.filter(case=case_id).exclude(reason="").select_related("user")
 
 
 def recording_row(

@@ -5,12 +5,14 @@ from collections.abc import Iterable
 from typing import Any
 
 from django.contrib import messages
+from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
 
 from analysis.errors import Refusal
 from cases import access, corpora, populations
+from cases.compiled import compiled
 from cases.models.corpus import CorpusEntry, Population
 from frontend.forms.base import refusals_on, submitted
 from frontend.forms.corpora import PopulationForm
@@ -23,10 +25,15 @@ def listing(request: Request, case_id: int) -> HttpResponse:
     case = access.get_case(request.user, case_id)
     context = {
         "case": case,
-        "populations": case.populations.select_related("corpus").reverse(),
+        "populations": _newest_first(case.pk),
         "corpora": corpora.corpora_for(case),
     }
     return render(request, "populations/list.html", context)
+
+
+@compiled
+def _newest_first(case_id: int) -> QuerySet[Population]:
+    return Population.objects.filter(case=case_id).select_related("corpus").reverse()
 
 
 def define(request: Request, case_id: int, corpus_id: int) -> HttpResponse:

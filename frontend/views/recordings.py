@@ -1,6 +1,7 @@
 """A case's recordings: uploading, each one's triage sheet, and choosing the speaker's part."""
 
 from django.contrib import messages
+from django.db.models import QuerySet
 from django.http import FileResponse, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
@@ -8,6 +9,7 @@ from django.views.decorators.http import require_POST
 
 from analysis.errors import Refusal
 from cases import access, blinding, recordings, samples
+from cases.compiled import compiled
 from cases.models.recording import Recording
 from frontend.forms.base import ReasonForm, refusals_on, submitted
 from frontend.forms.recordings import SampleForm, UploadForm
@@ -17,7 +19,7 @@ from frontend.http import Request
 def listing(request: Request, case_id: int) -> HttpResponse:
     case = access.get_case(request.user, case_id)
     marked = {sample.recording_id: sample for sample in samples.current_samples(case)}
-    rows = [(r, marked.get(r.pk)) for r in case.recordings.select_related("triage_job")]
+    rows = [(r, marked.get(r.pk)) for r in _recordings(case.pk)]
     sides = [
         {
             "role": role,
@@ -27,6 +29,11 @@ def listing(request: Request, case_id: int) -> HttpResponse:
         for role in recordings.CASE_ROLES
     ]
     return render(request, "recordings/list.html", {"case": case, "sides": sides})
+
+
+@compiled
+def _recordings(case_id: int) -> QuerySet[Recording]:
+    return Recording.objects.filter(case=case_id).select_related("triage_job")
 
 
 @require_POST
