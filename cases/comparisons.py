@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, QuerySet
 
 from analysis.calibration import Method
 from analysis.comparison.settings import Declared, Settings
@@ -15,9 +15,10 @@ from analysis.sources import Member, Source
 from analysis.systems.catalogue import SYSTEMS
 from cases import access, audit, blinding, casework, samples, staleness
 from cases.acoustics import labels
+from cases.compiled import compiled
 from cases.conditions import choosing
 from cases.jobs.ledger import enqueue
-from cases.models.case import Case
+from cases.models.case import Case, Propositions
 from cases.models.comparison import Comparison
 from cases.models.corpus import Population
 from cases.models.job import Job
@@ -69,18 +70,27 @@ def run_members(comparison: Comparison) -> list[Member]:
     return labels.members(comparison.population, comparison.labels)
 
 
+@compiled
+def _readiness(case_id: int) -> QuerySet[Case, tuple[bool, bool, bool]]:
+    unmarked = Recording.objects.filter(withdrawn="", samples=None).exclude(triage=[])
+    asked = (Propositions.objects.all(), Population.objects.all(), unmarked)
+    return Case.objects.filter(pk=case_id).values_list(
+        *(Exists(rows.filter(case=case_id)) for rows in asked)
+    )
+
+
 def missing(case: Case) -> list[tuple[str, str]]:
     """What the case lacks for a run, each as the step that supplies it and what to do there."""
     marked = samples.current_samples(case)
     roles = {sample.recording.role for sample in marked}
     labels = {s.speaker for s in marked if s.recording.role == Recording.Role.KNOWN}
-    unmarked = case.recordings.filter(withdrawn="", samples=None).exclude(triage=[])
+    stated, has_population, has_unmarked = _readiness(case.pk)[0]
     needs = [
-        (not case.propositions.exists(), "case", "State the propositions."),
+        (not stated, "case", "State the propositions."),
         ("questioned" not in roles, "recording", "Mark the speaker in a questioned recording."),
         ("known" not in roles, "recording", "Mark the speaker in a known recording."),
         (
-            len(roles) == 2 and unmarked.exists(),
+            len(roles) == 2 and has_unmarked,
             "recording",
             "Mark the speaker in every recording, or withdraw those that are not to be compared.",
         ),
@@ -89,7 +99,7 @@ def missing(case: Case) -> list[tuple[str, str]]:
             "recording",
             "Some known recordings have a speaker's label. Give one to each of them.",
         ),
-        (not case.populations.exists(), "population", "Define and freeze the relevant population."),
+        (not has_population, "population", "Define and freeze the relevant population."),
     ]
     return [(step, text) for lacking, step, text in needs if lacking]
 

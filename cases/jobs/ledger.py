@@ -65,7 +65,7 @@ def visible_jobs(user: User) -> QuerySet[Job]:
     if user.is_manager:
         return Job.objects.all()
     return Job.objects.filter(
-        Q(case__in=access.visible_cases(user)) | Q(case=None, created_by=user)
+        Q(case__in=user.assignments.values("case")) | Q(case=None, created_by=user)
     )
 
 

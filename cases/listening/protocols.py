@@ -5,19 +5,26 @@ from collections.abc import Sequence
 from dataclasses import asdict
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from analysis.auditory.protocols import Protocol, Setting
 from analysis.auditory.vpa import BUILT_IN
 from analysis.errors import Refusal
 from cases import access, audit
+from cases.compiled import compiled
 from cases.models.listening import ProtocolVersion
 from cases.models.user import User
 
 
 def current() -> list[Protocol]:
     """The newest version of each."""
-    own = {row.key: row for row in ProtocolVersion.objects.exclude(key__in=BUILT_IN)}
+    own = {row.key: row for row in _labs_own()}
     return [*BUILT_IN.values(), *(row.protocol for row in own.values())]
+
+
+@compiled
+def _labs_own() -> QuerySet[ProtocolVersion]:
+    return ProtocolVersion.objects.exclude(key__in=BUILT_IN)
 
 
 def newest(key: str) -> Protocol:

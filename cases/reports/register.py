@@ -14,14 +14,10 @@ def _issued() -> QuerySet[ReportVersion]:
     return ReportVersion.objects.filter(state=ReportVersion.State.ISSUED)
 
 
-def newest_versions(cases: list[Case] | None = None) -> QuerySet[ReportVersion]:
-    """The newest report version of each of those cases, or of every case."""
-    versions = (
-        ReportVersion.objects.all()
-        if cases is None
-        else ReportVersion.objects.filter(case__in=cases)
-    )
-    newest = versions.order_by().values("case").annotate(newest=Max("id")).values("newest")
+def newest_versions() -> QuerySet[ReportVersion]:
+    """The newest report version of every case."""
+    by_case = ReportVersion.objects.order_by().values("case")
+    newest = by_case.annotate(newest=Max("id")).values("newest")
     return ReportVersion.objects.filter(pk__in=newest)
 
 

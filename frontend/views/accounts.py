@@ -34,7 +34,7 @@ def set_up(request: HttpRequest, token: str) -> HttpResponse:
         with refusals_on(form):
             del form.cleaned_data["again"]
             user = accounts.create_first_manager(token, **form.cleaned_data)
-            login(request, user, "django.contrib.auth.backends.ModelBackend")
+            login(request, user, "frontend.sessions.Accounts")
             return redirect("home")
     context = {"form": form, "heading": "Create the first manager", "button": "Create account"}
     return render(request, "accounts/gate.html", context)
