@@ -23,7 +23,8 @@ class AuditEvent(models.Model):
         ordering = ["-id"]
         indexes = [
             *(models.Index(fields=[name, "-id"]) for name in ("case_id", "actor_id", "action")),
-            models.Index(fields=["actor_id", "at"]),
+            models.Index(fields=["actor_id", "action", "-id"]),
+            models.Index(fields=["actor_id", "case_id", "at"]),
         ]
 
 
