@@ -16,6 +16,7 @@ x-fvclab: &fvclab
     FVCLAB_SPEAKER_MODEL: ${FVCLAB_SPEAKER_MODEL:-}
     FVCLAB_TIME_ZONE: ${FVCLAB_TIME_ZONE:-}
     FVCLAB_CORES: ${FVCLAB_CORES:-}
+    FVCLAB_WEB_PROCESSES: ${FVCLAB_WEB_PROCESSES:-}
   depends_on:
     postgres: {condition: service_healthy}
     redis: {condition: service_healthy}

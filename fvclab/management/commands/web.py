@@ -3,6 +3,9 @@ from argparse import ArgumentParser
 from typing import Any
 
 from django.conf import settings
+from django.core.management.base import CommandError
+from django.db import connections
+from django.urls import reverse
 
 from analysis import limits
 from cases.management.base import PlainCommand
@@ -16,8 +19,9 @@ class Command(PlainCommand):
         parser.add_argument("--listen", default="127.0.0.1:8000", metavar="HOST:PORT")
 
     def handle(self, *args: str, **options: Any) -> None:
-        import waitress
+        from waitress.adjustments import Adjustments
 
+        from fvclab.server import serve
         from fvclab.wsgi import application
 
         # Waitress spools request bodies there: evidence belongs on the private disk.
@@ -28,8 +32,7 @@ class Command(PlainCommand):
                 "trusted_proxy": settings.TRUSTED_PROXY,
                 "trusted_proxy_headers": "x-forwarded-for",
             }
-        waitress.serve(
-            application,
+        adjustments = Adjustments(
             listen=options["listen"],
             threads=8,
             max_request_body_size=limits.MAX_FILE_BYTES + (1 << 20),
@@ -37,3 +40,10 @@ class Command(PlainCommand):
             ident="fvclab",
             **proxy,
         )
+        # Loaded before the fork, so that the processes share one copy of the code.
+        reverse("home")
+        connections.close_all()
+        try:
+            serve(application, adjustments, settings.WEB_PROCESSES)
+        except OSError as error:
+            raise CommandError(f"Cannot serve on {options['listen']}: {error.strerror}.") from error
