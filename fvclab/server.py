@@ -20,6 +20,8 @@ from fvclab.turns import Turns
 
 _STOP_SIGNALS = (signal.SIGTERM, signal.SIGINT, signal.SIGHUP)
 _HEAD_START_S = 0.005
+# More than a page makes, so that most are gone before the collector looks at them.
+_OBJECTS_A_COLLECTION = 10_000
 _FORK = multiprocessing.get_context("fork")
 
 
@@ -35,6 +37,7 @@ def serve(application: Any, adjustments: Adjustments, processes: int) -> None:
         signal.signal(number, lambda *_: stopping.set())
     # The collector then neither walks the loaded code nor copies its pages into each process.
     gc.freeze()
+    gc.set_threshold(_OBJECTS_A_COLLECTION)
 
     def fork(place: int) -> BaseProcess:
         arguments = (application, adjustments, listeners, connections, place)
