@@ -1,8 +1,11 @@
 """Tags and filters that every template has."""
 
+from datetime import date, datetime
+from functools import lru_cache
 from typing import Any
 
 from django import template
+from django.utils.formats import date_format
 
 from analysis import spans
 from cases.jobs import ledger
@@ -42,6 +45,20 @@ def job_status(context: template.Context, job: Job | None) -> dict[str, Any]:
         context["request"].shown_jobs.append(job)
     lacks_worker = job is not None and ledger.lacks_worker(job)
     return {"job": job, "lacks_worker": lacks_worker, "csrf_token": context.get("csrf_token")}
+
+
+_day_in_words = lru_cache(maxsize=4096)(date_format)
+
+
+@register.filter(expects_localtime=True)
+def day(when: date | None) -> str:
+    """As Django's `date`, which is slow enough to show in a table."""
+    return _day_in_words(date(when.year, when.month, when.day)) if when else ""
+
+
+@register.filter(expects_localtime=True)
+def to_the_second(when: datetime) -> str:
+    return f"{when.day} {when:%b %Y, %H:%M:%S}"
 
 
 @register.filter
