@@ -76,12 +76,13 @@ DATABASES: dict[str, Any] = {
 DATABASES["default"]["CONN_MAX_AGE"] = 600
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     # Not WAL, which could corrupt a database before SQLite 3.51.3. Without recursive triggers,
-    # INSERT OR REPLACE would pass the audit table's guard.
+    # INSERT OR REPLACE would pass the audit table's guard. Emptying the journal is quicker than
+    # making it anew for each commit.
     DATABASES["default"]["OPTIONS"] = {
         "transaction_mode": "IMMEDIATE",
         "timeout": 20,
         "init_command": "PRAGMA synchronous=FULL; PRAGMA recursive_triggers=ON; "
-        "PRAGMA secure_delete=ON",
+        "PRAGMA secure_delete=ON; PRAGMA journal_mode=TRUNCATE",
     }
 else:
     DATABASES["default"]["ENGINE"] = "fvclab.postgresql"
