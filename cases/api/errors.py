@@ -1,6 +1,7 @@
 """The one shape of every error: {"error": {"code", "message", "fields"}}."""
 
 import errno
+import json
 from typing import Any
 
 from django.contrib.auth.decorators import login_not_required
@@ -41,7 +42,9 @@ SCHEMA = {
 
 
 def body(code: str, message: object, fields: object = None) -> dict[str, Any]:
-    return {"error": {"code": code, "message": str(message), "fields": fields or {}}}
+    error = {"code": code, "message": str(message), "fields": fields or {}}
+    # It may quote a key of the request, and JSON can spell halves of characters that UTF-8 cannot.
+    return {"error": json.loads(json.dumps(error, ensure_ascii=False).encode(errors="replace"))}
 
 
 def handle(error: Exception, context: dict[str, Any]) -> Response | None:
