@@ -3,6 +3,7 @@
 import gc
 import multiprocessing
 import os
+import select
 import signal
 import socket
 import sys
@@ -19,7 +20,7 @@ from waitress.server import TcpWSGIServer
 from fvclab.turns import Turns
 
 _STOP_SIGNALS = (signal.SIGTERM, signal.SIGINT, signal.SIGHUP)
-_HEAD_START_S = 0.005
+_HEAD_START_S = 0.05
 # More than a page makes, so that most are gone before the collector looks at them.
 _OBJECTS_A_COLLECTION = 10_000
 _FORK = multiprocessing.get_context("fork")
@@ -77,8 +78,11 @@ def _answer(
 
         def handle_accept(self) -> None:
             # A connection stays with its process, so the one with the fewest should win it.
-            if connections[place] > min(connections):
-                time.sleep(_HEAD_START_S)
+            until_s = time.monotonic() + _HEAD_START_S
+            while connections[place] > min(connections) and time.monotonic() < until_s:
+                time.sleep(0.001)
+                if not select.select([self.socket], [], [], 0)[0]:
+                    return
             super().handle_accept()
 
     for listener in listeners:
