@@ -7,6 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 from zipfile import BadZipFile
 
 import numpy as np
@@ -39,6 +40,11 @@ class FeatureCache:
         with atomic_path(path, durable=False) as partial:
             np.savez(partial, allow_pickle=False, **arrays)
         return arrays
+
+    def get_json(self, source: Source, key: object, compute: Callable[[], object]) -> Any:
+        """As `get`, for a JSON value. It is read back even when new, so tuples are always lists."""
+        stored = self.get(source, key, lambda: {"json": np.array(json.dumps(compute()))})
+        return json.loads(str(stored["json"]))
 
     def has(self, source: Source, key: object) -> bool:
         return self.path(source, key).exists()

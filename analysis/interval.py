@@ -3,13 +3,14 @@
 Speakers are drawn with replacement, never trials: trials that share a speaker move together.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from analysis.bounds import Bounds
-from analysis.calibration import Method, calibrate_many, speaker_indices, trial_weights
+from analysis.calibration import Calibration, Method, calibrate_many, speaker_indices, trial_weights
 from analysis.metrics import balanced, checked_trials, trial_costs
 
 REPEATS = 200
@@ -42,20 +43,22 @@ def resample_speakers(same: np.ndarray, pairs: np.ndarray, seed: int) -> np.ndar
     return counts[np.concatenate(usable)]
 
 
-def lr_intervals(
+def resampled_calibrations(
     scores: ArrayLike,
     same: ArrayLike,
     speakers: ArrayLike,
-    case_scores: ArrayLike,
     *,
     method: Method = "logistic",
     seed: int = 0,
-) -> list[Interval]:
-    """The unbounded log10 LR of each case score, over calibrations on resampled speakers."""
+) -> list[Calibration]:
     values, truth = checked_trials(scores, same)
     pairs = speaker_indices(speakers)
     counts = resample_speakers(truth, pairs, seed)
-    fits = calibrate_many(values, truth, pairs, counts, method=method)
+    return calibrate_many(values, truth, pairs, counts, method=method)
+
+
+def lr_intervals(fits: Sequence[Calibration], case_scores: ArrayLike) -> list[Interval]:
+    """The unbounded log10 LR of each case score, over calibrations on resampled speakers."""
     return [Interval.of(row) for row in np.array([fit.apply(case_scores) for fit in fits]).T]
 
 

@@ -95,7 +95,7 @@ class LongTerm:
             assert self.speaker_model
             rate_hz = 8000 if band_hz == TELEPHONE_HZ else RATE_HZ
             speech = resample(self.net[: EMBEDDED_S * RATE_HZ], RATE_HZ, rate_hz)
-            return embed(speech, rate_hz, self.speaker_model)
+            return embed(speech, rate_hz, self.speaker_model, self.cache)
         if name == "formants":
             top_hz = float(self.outline["band_hz"][1]) or None
             track = long_term_formants(self.net, RATE_HZ, bandwidth_hz=top_hz)

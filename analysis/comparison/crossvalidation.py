@@ -3,19 +3,20 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from analysis.bounds import Bounds, elub
 from analysis.cache import Arrays
-from analysis.calibration import Method
+from analysis.calibration import Calibration, Method
 from analysis.comparison.design import LEAST_SPEAKERS, PAIRS, Design, Fold
 from analysis.comparison.fusion import Fusion
 from analysis.comparison.preparation import Prepared, Store
 from analysis.comparison.scoring import Fitting
 from analysis.comparison.survey import SAME_AUDIO, overlap
 from analysis.errors import Refusal
-from analysis.interval import Interval, lr_intervals
+from analysis.interval import Interval, lr_intervals, resampled_calibrations
 from analysis.runtime import Runtime
 from analysis.systems.base import System
 
@@ -82,15 +83,16 @@ class ValidatedSystem:
     def interval(self, scores: np.ndarray) -> Interval:
         """The unbounded log10 LR of one case's scores, over resampled speakers."""
         design, fusion = self.design, self.fusion()
-        trials = design.learning[np.isfinite(self.outer[design.learning]).any(1)]
-        return lr_intervals(
-            fusion.fill(self.outer[trials]),
-            design.same[trials],
-            design.pairs[trials],
-            fusion.fill(scores),
-            method=self.method,
-            seed=design.seed,
-        )[0]
+
+        def compute() -> list[dict[str, Any]]:
+            trials = design.learning[np.isfinite(self.outer[design.learning]).any(1)]
+            training = fusion.fill(self.outer[trials]), design.same[trials], design.pairs[trials]
+            fits = resampled_calibrations(*training, method=self.method, seed=design.seed)
+            return [vars(fit) for fit in fits]
+
+        key = ["resampled", VERSION, self.method, [fitting.key for fitting in self.fittings]]
+        stored = self.fittings[0].store.cache.get_json(design.home, key, compute)
+        return lr_intervals([Calibration(**fit) for fit in stored], fusion.fill(scores))[0]
 
 
 def cross_validate(

@@ -4,8 +4,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
 
+from analysis.cache import digest
 from analysis.comparison.design import LEAST_SPEAKERS
 from analysis.comparison.results import Exclusion
+from analysis.comparison.survey import KEY as SURVEY_KEY
 from analysis.comparison.survey import Survey, shared_audio, survey
 from analysis.errors import Caveat, Refusal
 from analysis.runtime import Runtime
@@ -95,9 +97,15 @@ def owners(
 ) -> list[list[Member]]:
     """For each exhibit, the members whose recordings hold its audio."""
     sources = [member.source for member, _ in members]
+    key = ["owners", SURVEY_KEY, digest([[s.sha256, s.channel, s.spans] for s in sources])]
+    new = [exhibit for exhibit in exhibits if not runtime.cache.has(exhibit, key)]
     work = partial(shared_audio, seconds=sources, cache=runtime.cache)
-    chunks = [
-        exhibits[at : at + EXHIBITS_A_TASK] for at in range(0, len(exhibits), EXHIBITS_A_TASK)
-    ]
+    chunks = [new[at : at + EXHIBITS_A_TASK] for at in range(0, len(new), EXHIBITS_A_TASK)]
     tables = runtime.map(work, chunks, stage="Looking for the case's audio in the population")
-    return [[members[n][0] for n in row.nonzero()[0]] for table in tables for row in table]
+    rows = dict(zip(new, (row for table in tables for row in table), strict=True))
+
+    def holders(exhibit: Source) -> list[int]:
+        return (rows[exhibit] if exhibit in rows else work([exhibit])[0]).nonzero()[0].tolist()
+
+    found = [runtime.cache.get_json(each, key, partial(holders, each)) for each in exhibits]
+    return [[members[n][0] for n in numbers] for numbers in found]

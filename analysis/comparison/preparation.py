@@ -100,6 +100,7 @@ class Store:
             treatment.own_band_hz,
             excerpt.parts[0],
             self.speaker_model,
+            self.cache,
         )
 
     def _features(

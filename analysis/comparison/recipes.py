@@ -1,13 +1,10 @@
 """Which recipe brings the population into an exhibit's condition."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-import numpy as np
-
-from analysis.cache import Arrays, digest
+from analysis.cache import digest
 from analysis.comparison.settings import Settings
 from analysis.conditions import estimation, simulation
 from analysis.conditions.excerpts import evenly
@@ -59,9 +56,9 @@ class Recipes:
             if side == "known" and self._stocked(recipe) and self._suits(exhibits, recipe, plain):
                 return Choice(recipe, "reused", [])
         recipe = estimation.propose(exhibits, plain, self.runtime)
-        entry = {"json": np.array(json.dumps([own, recipe.as_json()]))}
         if self.questioned:
-            self.runtime.cache.get(self.questioned, self._key(side, len(earlier)), lambda: entry)
+            key, entry = self._key(side, len(earlier)), [own, recipe.as_json()]
+            self.runtime.cache.get_json(self.questioned, key, lambda: entry)
         return Choice(recipe, "estimated", self._unlike(side, exhibits, recipe, plain))
 
     def _unlike(
@@ -89,11 +86,10 @@ class Recipes:
         return True
 
     def _earlier(self, side: Side) -> list[tuple[str, Recipe]]:
-        cache, entries = self.runtime.cache, list[Arrays]()
+        cache, entries = self.runtime.cache, list[Any]()
         while self.questioned and cache.has(self.questioned, key := self._key(side, len(entries))):
-            entries.append(cache.get(self.questioned, key, dict))
-        stored = [json.loads(str(entry["json"])) for entry in entries if entry]
-        return [(owner, Recipe.from_json(recipe)) for owner, recipe in stored]
+            entries.append(cache.get_json(self.questioned, key, list))
+        return [(owner, Recipe.from_json(recipe)) for owner, recipe in filter(None, entries)]
 
     def _key(self, side: Side, number: int) -> list[object]:
         members = sorted([m.source.sha256, m.condition or ""] for m in self.population)

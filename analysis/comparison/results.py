@@ -1,4 +1,4 @@
-"""What a comparison or a validation gives. `asdict` of each is plain JSON."""
+"""What a comparison or a validation gives. `as_plain` of each is JSON."""
 
 from dataclasses import dataclass
 from typing import Any

@@ -55,12 +55,12 @@ class Fitting:
         background, vectors = self._model(self._group(without))
         rows = self._vectors(background, questioned, vectors)
         columns = np.array([self._pool(self._vectors(background, k, vectors)) for k in known])
-        if with_population:
-            rows = np.r_[rows, vectors[: len(self.design.questioned)]]
-            columns = np.r_[columns, self._enrolled(vectors)]
         if self.system.rotatable:
             ends = np.cumsum([len(vectors), len(rows)])
             vectors, rows, columns = np.split(_compact(np.r_[vectors, rows, columns]), ends)
+        if with_population:
+            rows = np.r_[rows, vectors[: len(self.design.questioned)]]
+            columns = np.r_[columns, self._enrolled(vectors)]
         return _apply(self._fit(vectors, without), rows, columns)
 
     def _cross_scores(self) -> Arrays:

@@ -6,7 +6,7 @@ from functools import cache
 import av
 import numpy as np
 import soundfile
-from scipy import signal
+from scipy import fft
 
 from analysis.audio.sound import resample
 from analysis.conditions.recipe import CODECS, Codec
@@ -88,9 +88,12 @@ def _round_trip(samples: np.ndarray, codec: Codec, rate_hz: int) -> np.ndarray:
 def _delay(codec: Codec, rate_hz: int) -> int:
     """Measured on a sweep, since what an encoder declares leaves out its decoder's share."""
     time_s = np.arange(rate_hz // 2) / rate_hz
-    sweep = (0.1 * signal.chirp(time_s, 300, time_s[-1], 2000)).astype(np.float32)
-    correlation = signal.correlate(_round_trip(sweep, codec, rate_hz), sweep, method="fft")
-    return max(0, int(np.argmax(np.abs(signal.hilbert(correlation)))) - len(sweep) + 1)
+    sweep = 0.1 * np.cos(2 * np.pi * (300 + 850 * time_s / time_s[-1]) * time_s)
+    decoded = _round_trip(sweep.astype(np.float32), codec, rate_hz)
+    size = fft.next_fast_len(len(decoded) + len(sweep))
+    # Without the negative frequencies, the inverse gives the correlation's envelope.
+    envelope = np.abs(fft.ifft(fft.rfft(decoded, size) * fft.rfft(sweep, size).conj(), size))
+    return int(envelope[: len(decoded)].argmax())
 
 
 def coded(samples: np.ndarray, rate_hz: int, codec: Codec, recording_hz: int) -> np.ndarray:

@@ -1,13 +1,11 @@
 """Estimating the conditions that some exhibits share, and proposing a recipe for them."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 
 import numpy as np
 
 from analysis.audio.decode import probe
-from analysis.cache import Arrays
 from analysis.conditions import simulation
 from analysis.conditions.channel_fit import tilt_db_per_octave
 from analysis.conditions.excerpts import (
@@ -52,11 +50,11 @@ def estimate(
         raise Refusal("There is no exhibit to estimate conditions from. Add a recording.")
     chosen = evenly(in_order(exhibits), MOST_EXHIBITS)
 
-    def compute() -> Arrays:
-        return {"json": np.array(json.dumps(asdict(_estimate(chosen, population, runtime))))}
+    def compute() -> object:
+        return asdict(_estimate(chosen, population, runtime))
 
     key = ["conditions", VERSION, simulation.VERSION, identities(chosen), identities(population)]
-    found = Estimate.from_json(json.loads(str(runtime.cache.get(chosen[0], key, compute)["json"])))
+    found = Estimate.from_json(runtime.cache.get_json(chosen[0], key, compute))
     stock(found.recipe, chosen, runtime.cache)
     return found
 

@@ -1,4 +1,4 @@
-"""The channel's frequency response."""
+"""The channel's frequency response, and filtering by it."""
 
 import numpy as np
 from scipy import fft
@@ -31,3 +31,10 @@ def channel_response(recipe: Recipe, rate_hz: int) -> np.ndarray:
     cepstrum[1 : length // 2] *= 2
     cepstrum[length // 2 + 1 :] = 0
     return fft.irfft(np.exp(fft.rfft(cepstrum)))[: length // 2].astype(np.float32)
+
+
+def convolved(samples: np.ndarray, response: np.ndarray) -> np.ndarray:
+    # It takes a second to import, and a run whose population is already simulated never needs it.
+    from scipy.signal import oaconvolve
+
+    return oaconvolve(samples, response)

@@ -7,7 +7,7 @@ zero, and the zeros reappear when the same transform is taken at the same offset
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
-from scipy import fft, signal
+from scipy import fft
 
 # The alias-reduction coefficients of MPEG audio layer III (ISO/IEC 11172-3, table B.9).
 BUTTERFLIES = np.array([-0.6, -0.535, -0.33, -0.185, -0.095, -0.041, -0.0142, -0.0037])
@@ -27,7 +27,7 @@ def companding_law(samples: np.ndarray) -> str | None:
 
 def residual(samples: np.ndarray) -> np.ndarray:
     """The excitation of 8 kHz speech: what tenth-order linear prediction leaves."""
-    frames = sliding_window_view(np.pad(signal.lfilter([1, -0.7], 1, samples), 88), 256)[::80]
+    frames = sliding_window_view(np.pad(np.convolve(samples, [1, -0.7])[:-1], 88), 256)[::80]
     lags = fft.irfft(np.abs(fft.rfft(frames * np.hamming(256), 512)) ** 2)[:, :11]
     lags[:, 0] = lags[:, 0] * 1.0001 + 1e-12
     toeplitz = np.abs(np.arange(10)[:, None] - np.arange(10))
@@ -91,7 +91,9 @@ def _zeros(samples: np.ndarray, window: np.ndarray, share: float) -> tuple[float
 
 def aac_zeros(samples: np.ndarray, share: float) -> tuple[float, float]:
     """With either of AAC's long windows."""
-    windows = (signal.windows.kaiser_bessel_derived(2048, 4 * np.pi), _sine(2048))
+    rising = np.cumsum(np.kaiser(1025, 4 * np.pi))
+    kaiser_bessel = np.sqrt(np.r_[rising[:-1], rising[-2::-1]] / rising[-1])
+    windows = (kaiser_bessel, _sine(2048))
     return max(_zeros(samples, window, share) for window in windows)
 
 
@@ -103,7 +105,7 @@ def wma_zeros(samples: np.ndarray, share: float) -> tuple[float, float]:
 def mp3_zeros(samples: np.ndarray, share: float) -> tuple[float, float]:
     """Through layer III's hybrid filter bank, with a close stand-in for its prototype filter."""
     taps = np.arange(512)
-    prototype = np.r_[0, signal.firwin(511, 0.01778, window=("kaiser", 10.5))]
+    prototype = 0.01778 * np.sinc(0.01778 * (taps - 256)) * np.r_[0, np.kaiser(511, 10.5)]
     bank = prototype * np.cos((2 * np.arange(32)[:, None] + 1) * (taps - 16) * np.pi / 64)
     granules = 12
     history = sliding_window_view(samples[: (granules + 2) * 576 + 511], 512)[:, ::-1]

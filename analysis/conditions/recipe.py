@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from analysis.cache import digest
@@ -182,7 +183,7 @@ class Recipe:
 
     @property
     def key(self) -> str:
-        return digest(_plain(asdict(self), float))
+        return _key(self)
 
     @property
     def clips(self) -> tuple[Clip, ...]:
@@ -247,6 +248,11 @@ class Recipe:
         if self.lost_share:
             steps.append(f"{100 * self.lost_share:g}% of 20 ms packets lost")
         return steps or ["The recordings are used as they are"]
+
+
+@lru_cache
+def _key(recipe: Recipe) -> str:
+    return digest(_plain(asdict(recipe), float))
 
 
 def _with_tuples(stored: Mapping[str, Any]) -> dict[str, Any]:

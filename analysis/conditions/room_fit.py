@@ -9,10 +9,11 @@ population, whatever reverberation and noise the population has already.
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import linalg, signal
+from scipy import linalg
 from scipy.spatial.distance import cdist
 
 from analysis.conditions import noise
+from analysis.conditions.filters import convolved
 from analysis.conditions.recipe import Noise, Room
 from analysis.conditions.room import reverberation
 from analysis.conditions.spectra import spectrogram, speech_spectrum
@@ -49,7 +50,7 @@ def _trials(
     for index in range(ROOMS):
         dry = probes[index % len(probes)]
         room = Room(np.exp(rng.uniform(np.log(0.15), np.log(1.8))), 0, rng.uniform(0.5, 1.1))
-        wet = signal.oaconvolve(dry, reverberation(room, rate_hz, rng))[: len(dry)]
+        wet = convolved(dry, reverberation(room, rate_hz, rng))[: len(dry)]
         for _ in range(MIXES):
             drr_db = rng.uniform(-12, 14) if rng.random() < 0.75 else rng.uniform(14, 40)
             speech = dry + wet * np.float32(10 ** (-drr_db / 20))

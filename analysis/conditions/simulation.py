@@ -3,14 +3,13 @@
 from dataclasses import replace
 
 import numpy as np
-from scipy import signal
 
 from analysis.audio.sound import Sound, resample
 from analysis.cache import FeatureCache, digest
 from analysis.conditions import clips, noise, room
 from analysis.conditions.clips import stock
 from analysis.conditions.coding import coded, of_length, with_losses
-from analysis.conditions.filters import channel_response
+from analysis.conditions.filters import channel_response, convolved
 from analysis.conditions.recipe import EQ_HZ, Recipe, Room
 from analysis.conditions.spectra import floor_spectrum, smoothed, spectrogram, speech_spectrum
 
@@ -92,10 +91,10 @@ def _filtered(
     if recipe.response:
         measured = clips.stretches(recipe.response, cache, rate_hz)[0]
         measured, delay = room.from_direct_sound(measured, rate_hz)
-        response = signal.fftconvolve(response, measured)
+        response = convolved(response, measured)
     elif recipe.room:
-        response = signal.fftconvolve(response, room.impulse_response(recipe.room, rate_hz, rng))
-    return signal.oaconvolve(samples, response)[delay : delay + len(samples)]
+        response = convolved(response, room.impulse_response(recipe.room, rate_hz, rng))
+    return convolved(samples, response)[delay : delay + len(samples)]
 
 
 def _noise(
@@ -117,7 +116,7 @@ def _noise(
     clip = step.file or step.pauses[rng.integers(len(step.pauses))]
     added = noise.pieced(clips.stretches(clip, cache, rate_hz), length, rate_hz, rng)
     if step.file:
-        added = signal.oaconvolve(added, channel_response(recipe, rate_hz))[:length]
+        added = convolved(added, channel_response(recipe, rate_hz))[:length]
     spectrum = spectrogram(added, rate_hz).mean(axis=0, dtype=float)
     total = spectrum.sum() + 1e-20
     return added * np.float32(np.sqrt(_short_of(wanted * spectrum / total, own).sum() / total))

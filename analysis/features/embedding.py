@@ -1,16 +1,18 @@
 """Neural speaker embeddings, from an ONNX model that takes Kaldi filterbanks."""
 
 import json
+import tempfile
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from analysis.cache import Arrays, FeatureCache
 from analysis.errors import Refusal
 from analysis.features.spectra import FRAMES_PER_S, frames, mel_filters, power_spectra
-from analysis.sources import file_sha256
+from analysis.sources import Source, file_sha256
 
 FRAME_S = 0.025
 WINDOW_S = 40
@@ -32,6 +34,9 @@ class SpeakerModel:
     window: str
     input: str
     output: str
+
+
+_sessions: dict[SpeakerModel, Any] = {}
 
 
 @cache
@@ -59,10 +64,13 @@ def load_model(folder: Path) -> SpeakerModel:
     return model
 
 
-def embed(samples: np.ndarray, rate_hz: int, folder: Path) -> np.ndarray:
+def embed(
+    samples: np.ndarray, rate_hz: int, folder: Path, kept: FeatureCache | None = None
+) -> np.ndarray:
     """One speaker's speech as a vector of length 1. Cut out long pauses first.
 
     Long speech is taken in equal windows, so that memory does not grow with its length.
+    With `kept`, the network is made ready once and not in every process, which saves a second.
     """
     import soxr
 
@@ -76,6 +84,8 @@ def embed(samples: np.ndarray, rate_hz: int, folder: Path) -> np.ndarray:
     floor = np.random.default_rng(0).standard_normal(len(samples), np.float32)
     samples = 0.05 * (samples / (samples.std() + 1e-9) + floor * 10 ** (NOISE_FLOOR_DB / 20))
     windows = np.array_split(samples, -(-len(samples) // (WINDOW_S * model.sample_rate_hz)))
+    if model not in _sessions:
+        _sessions[model] = _session(model, kept)
     vectors = [_run(model, filterbanks(window, model)) for window in windows]
     total = sum(vector / np.linalg.norm(vector) for vector in vectors)
     return total / np.linalg.norm(total)
@@ -96,23 +106,22 @@ def filterbanks(samples: np.ndarray, model: SpeakerModel) -> np.ndarray:
 
 def _run(model: SpeakerModel, banks: np.ndarray) -> np.ndarray:
     feed = {model.input: (banks - banks.mean(0))[None]}
-    return _session(model).run([model.output], feed)[0][0]
+    return _sessions[model].run([model.output], feed)[0][0]
 
 
-@cache
-def _session(model: SpeakerModel) -> Any:
+def _session(model: SpeakerModel, kept: FeatureCache | None) -> Any:
     import onnxruntime
 
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = options.inter_op_num_threads = 1
-    options.log_severity_level = 4
+    home = Source(model.folder, model.sha256, model.name)
+    key = ["network", model.output, onnxruntime.__version__]
     # ONNX Runtime's errors share no base class but Exception.
     try:
-        session = onnxruntime.InferenceSession(
-            _unrectified(model), options, providers=["CPUExecutionProvider"]
-        )
+        ready = kept.get(home, key, partial(_made_ready, model)) if kept else _made_ready(model)
+        session = _load(ready["network"].tobytes())
         silence = np.zeros((1, FRAMES_PER_S, model.mel_bins), np.float32)
         session.run([model.output], {model.input: silence})
+    except OSError:
+        raise
     except Exception as error:
         raise Refusal(
             f"The speaker model in {model.folder} does not run as its model.json describes. "
@@ -121,13 +130,29 @@ def _session(model: SpeakerModel) -> Any:
     return session
 
 
-def _unrectified(model: SpeakerModel) -> bytes:
-    """The network without a last ReLU, if it has one. Embeddings are read before that, as
-    x-vectors are (Snyder et al., 2018): it zeroes about half of what tells speakers apart."""
+def _load(network: bytes, simplified: Path | None = None) -> Any:
+    """`simplified` is where to write the network after the steps that suit any processor."""
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.log_severity_level = 4
+    if simplified:
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
+        options.optimized_model_filepath = str(simplified)
+    return onnxruntime.InferenceSession(network, options, providers=["CPUExecutionProvider"])
+
+
+def _made_ready(model: SpeakerModel) -> Arrays:
+    """The network simplified, and without a last ReLU if it has one. Embeddings are read before
+    that, as x-vectors are (Snyder et al., 2018): it zeroes about half of what tells speakers apart.
+    """
     import onnx
 
     network = onnx.load(model.folder / "model.onnx", load_external_data=False)
     for node in network.graph.node:
         if node.op_type == "Relu" and model.output in node.output:
             node.op_type = "Identity"
-    return network.SerializeToString()
+    with tempfile.TemporaryDirectory() as folder:
+        _load(network.SerializeToString(), path := Path(folder) / "model.onnx")
+        return {"network": np.fromfile(path, np.uint8)}

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from analysis.cache import Arrays
+from analysis.cache import Arrays, FeatureCache
 from analysis.sources import Source
 from analysis.spans import Span, merge
 
@@ -35,6 +35,7 @@ class Speech:
     own_band_hz: tuple[float, float]
     source: Source
     speaker_model: Path | None = None
+    cache: FeatureCache | None = None
 
     @cached_property
     def net(self) -> np.ndarray:

@@ -27,7 +27,8 @@ class Embedding(System):
         views = [speech.net]
         if speech.own_band_hz[1] > speech.band_hz[1]:
             views.append(band_pass(speech.net, RATE_HZ, speech.band_hz))
-        return {"views": np.array([embed(view, RATE_HZ, speech.speaker_model) for view in views])}
+        vectors = [embed(view, RATE_HZ, speech.speaker_model, speech.cache) for view in views]
+        return {"views": np.array(vectors)}
 
     def vector(self, background: Arrays, features: Arrays) -> np.ndarray:
         return features["views"].mean(0)

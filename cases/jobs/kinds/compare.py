@@ -1,7 +1,8 @@
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 from analysis.comparison.compare import compare
 from analysis.comparison.settings import Settings
+from analysis.plain import as_plain
 from cases import audit, comparisons
 from cases.conditions import choosing, library
 from cases.jobs.runner import Work
@@ -13,7 +14,7 @@ def run(work: Work) -> None:
     settings, runtime = Settings.from_json(comparison.settings), work.runtime()
     library.stock(settings.exhibit_recipes.values(), exhibits.sources, runtime.cache)
     members = comparisons.run_members(comparison)
-    result = asdict(compare(exhibits.questioned, exhibits.known, members, settings, runtime))
+    result = as_plain(compare(exhibits.questioned, exhibits.known, members, settings, runtime))
     with work.commit():
         recipes = result["provenance"]["settings"]["exhibit_recipes"]
         plain = [replace(source, tiers=()) for source in exhibits.sources]

@@ -1,10 +1,11 @@
 from argparse import ArgumentParser
-from dataclasses import asdict, astuple, fields
+from dataclasses import astuple, fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from analysis import limits
 from analysis.errors import Refusal
+from analysis.plain import as_plain
 from analysis.sources import SIDES, Source, file_sha256
 from cases.management import comparing
 from cases.management.base import LabCommand
@@ -54,7 +55,7 @@ class Command(LabCommand):
         ]
         comparing.write_output(options["out"], csv_text([*kept, *added], rows))
         flags = [outcomes[index].flag for index in sorted(outcomes) if outcomes[index].flag]
-        validations = [comparing.without_trials(asdict(each)) for each in result.validations]
+        validations = [comparing.without_trials(as_plain(each)) for each in result.validations]
         return {
             "out": str(options["out"]),
             "pairs": len(rows),
@@ -62,8 +63,8 @@ class Command(LabCommand):
             "first_flag": flags[0] if flags else None,
             "validation": validations[0],
             "validations": validations,
-            "caveats": [asdict(caveat) for caveat in result.caveats],
-            "provenance": asdict(result.provenance),
+            "caveats": [as_plain(caveat) for caveat in result.caveats],
+            "provenance": as_plain(result.provenance),
         }
 
     def describe(self, result: dict[str, Any]) -> str:

@@ -1,15 +1,17 @@
 from argparse import ArgumentParser
 from collections import Counter
-from dataclasses import asdict, fields, replace
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
 from analysis import limits
 from analysis.comparison.settings import Declared
 from analysis.errors import Refusal
+from analysis.plain import as_plain
 from analysis.sources import SIDES, Source
 from analysis.spans import parse_spans
 from analysis.verbal import format_log10, format_lr, statement, verbal
+from cases.comparisons import caveats_of
 from cases.management import comparing
 from cases.management.base import LabCommand
 
@@ -83,7 +85,7 @@ class Command(LabCommand):
         known = {f"Suspect {n}": [next(listed) for _ in each] for n, each in enumerate(suspects, 1)}
         members = comparing.members_of(options["population"], options["where"])
         runtime = comparing.runtime_for(settings, self.progress)
-        result = asdict(compare(sources["questioned"], known, members, settings, runtime))
+        result = as_plain(compare(sources["questioned"], known, members, settings, runtime))
 
         if all(finding["no_lr"] for finding in result["findings"]):
             raise Refusal(result["findings"][0]["no_lr"]["text"])
@@ -95,13 +97,12 @@ class Command(LabCommand):
         for finding in result["findings"]:
             finding["verbal"] = None if finding["no_lr"] else verbal(finding["log10_lr"])
         validation = validations[first["validation"]]
-        caveats = [*result["caveats"], *first["caveats"], *validation["caveats"]]
         return {
             **result,
             **first,
             "validation": validation,
             "validations": validations,
-            "caveats": caveats,
+            "caveats": caveats_of(result, first),
         }
 
     def describe(self, result: dict[str, Any]) -> str:

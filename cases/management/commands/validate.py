@@ -1,8 +1,8 @@
 from argparse import ArgumentParser
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from analysis.plain import as_plain
 from cases.management import comparing
 from cases.management.base import LabCommand
 
@@ -22,7 +22,9 @@ class Command(LabCommand):
         comparing.check_output(options["trials"], options["manifest"])
         settings = comparing.settings_of(options)
         members = comparing.members_of(options["manifest"], options["where"])
-        result = asdict(validate(members, settings, comparing.runtime_for(settings, self.progress)))
+        result = as_plain(
+            validate(members, settings, comparing.runtime_for(settings, self.progress))
+        )
         if options["trials"]:
             comparing.write_output(options["trials"], trials_csv(result["validation"]))
         return {
