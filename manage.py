@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """Run an fvclab command from a checkout, making `.venv` and installing into it on first use."""
 
+import compileall
 import hashlib
 import os
 import shutil
@@ -29,6 +30,9 @@ def install() -> None:
     for step in steps:
         if subprocess.run(step, stdout=sys.stderr).returncode:
             sys.exit("Set-up failed for the reason above. With no network, see docs/deployment.md.")
+    # Where Python is told to write no bytecode, every command would compile these afresh.
+    for package in ("analysis", "cases", "frontend", "fvclab"):
+        compileall.compile_dir(ROOT / package, quiet=2)
     stamp.write_text(digest)
 
 

@@ -43,6 +43,7 @@ class Store:
     cache: FeatureCache
     speaker_model: Path | None
     model_sha256: str | None
+    cores: int = 1
 
     def features(self, prepared: Prepared, extractor: Extractor) -> Arrays:
         if prepared.problem:
@@ -101,6 +102,7 @@ class Store:
             excerpt.parts[0],
             self.speaker_model,
             self.cache,
+            self.cores,
         )
 
     def _features(
@@ -124,8 +126,9 @@ def prepare(
     *,
     stage: str,
 ) -> list[Prepared]:
-    work = partial(store.prepare, extractors=extractors)
     new = {_key(each): each for each in excerpts if not store.ready(each, extractors)}
+    store = replace(store, cores=runtime.cores if len(new) == 1 else 1)
+    work = partial(store.prepare, extractors=extractors)
     runtime.map(work, list(new.values()), stage=stage)
     return [work(excerpt) for excerpt in excerpts]
 

@@ -2,6 +2,7 @@
 
 import json
 import tempfile
+import threading
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
@@ -37,6 +38,7 @@ class SpeakerModel:
 
 
 _sessions: dict[SpeakerModel, Any] = {}
+_loading = threading.Lock()
 
 
 @cache
@@ -84,8 +86,9 @@ def embed(
     floor = np.random.default_rng(0).standard_normal(len(samples), np.float32)
     samples = 0.05 * (samples / (samples.std() + 1e-9) + floor * 10 ** (NOISE_FLOOR_DB / 20))
     windows = np.array_split(samples, -(-len(samples) // (WINDOW_S * model.sample_rate_hz)))
-    if model not in _sessions:
-        _sessions[model] = _session(model, kept)
+    with _loading:
+        if model not in _sessions:
+            _sessions[model] = _session(model, kept)
     vectors = [_run(model, filterbanks(window, model)) for window in windows]
     total = sum(vector / np.linalg.norm(vector) for vector in vectors)
     return total / np.linalg.norm(total)

@@ -1,13 +1,10 @@
 """A recording's annotation, with phones from forced alignment where it has only a transcript."""
 
-import json
 from dataclasses import astuple, replace
 from pathlib import Path
 
-import numpy as np
-
 from analysis.audio.decode import read
-from analysis.cache import Arrays, FeatureCache
+from analysis.cache import FeatureCache
 from analysis.errors import Caveat
 from analysis.labels.read import read_labels
 from analysis.labels.tiers import Item, Tier
@@ -15,7 +12,7 @@ from analysis.phonetics import alignment
 from analysis.phonetics.segments import Segment, segments_from_tiers, utterances_from_tiers
 from analysis.sources import Source
 
-VERSION = 1
+VERSION = 2
 SIDECAR_SUFFIXES = (".TextGrid", ".textgrid", ".eaf")
 FAILED_TIER = "not aligned"
 
@@ -30,8 +27,8 @@ def annotated(source: Source, cache: FeatureCache) -> Source:
     if utterances and not segments_from_tiers(tiers, source.spans).phones:
         whole = replace(source, channel=source.channel or 0, spans=())
         key = ["alignment", VERSION, utterances]
-        stored = cache.get(whole, key, lambda: _aligned(whole, utterances))
-        added = [Tier(name, tuple(Item(*row) for row in rows)) for name, rows in _load(stored)]
+        stored = cache.get_json(whole, key, lambda: _aligned(whole, utterances))
+        added = [Tier(name, tuple(Item(*row) for row in rows)) for name, rows in stored]
         tiers = (*added, *tiers)
     return replace(source, tiers=tiers)
 
@@ -41,18 +38,14 @@ def sidecar_tiers(audio: Path) -> tuple[Tier, ...]:
     return next((tuple(read_labels(path)) for path in beside if path.is_file()), ())
 
 
-def _aligned(source: Source, utterances: list[Segment]) -> Arrays:
+def _aligned(source: Source, utterances: list[Segment]) -> object:
     tiers: list[Tier] = []
     if alignment.is_english(utterances):
         found = alignment.align(
             read(source, alignment.RATE_HZ).samples, alignment.RATE_HZ, utterances
         )
         tiers = [*found.tiers, Tier(FAILED_TIER, tuple(Item(*part[:3]) for part in found.failed))]
-    return {"json": np.frombuffer(json.dumps([astuple(tier) for tier in tiers]).encode(), np.uint8)}
-
-
-def _load(stored: Arrays) -> list:
-    return json.loads(stored["json"].tobytes())
+    return [astuple(tier) for tier in tiers]
 
 
 def alignment_caveats(source: Source) -> list[Caveat]:

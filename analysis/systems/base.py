@@ -26,7 +26,7 @@ class Speech:
 
     `samples` are at `RATE_HZ`, pauses included, and `spans` are the speech in them. `band_hz` is
     the band that both sides of the comparison have, and `own_band_hz` this side's. `source.spans`
-    say where in the file the samples came from.
+    say where in the file the samples came from. `cores` may be used on this recording alone.
     """
 
     samples: np.ndarray
@@ -36,6 +36,7 @@ class Speech:
     source: Source
     speaker_model: Path | None = None
     cache: FeatureCache | None = None
+    cores: int = 1
 
     @cached_property
     def net(self) -> np.ndarray:

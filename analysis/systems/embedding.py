@@ -1,5 +1,8 @@
 """The neural speaker embedding, with a back end adapted to the population and both conditions."""
 
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+
 import numpy as np
 
 from analysis.cache import Arrays
@@ -27,8 +30,9 @@ class Embedding(System):
         views = [speech.net]
         if speech.own_band_hz[1] > speech.band_hz[1]:
             views.append(band_pass(speech.net, RATE_HZ, speech.band_hz))
-        vectors = [embed(view, RATE_HZ, speech.speaker_model, speech.cache) for view in views]
-        return {"views": np.array(vectors)}
+        work = partial(embed, rate_hz=RATE_HZ, folder=speech.speaker_model, kept=speech.cache)
+        with ThreadPoolExecutor(speech.cores) as pool:
+            return {"views": np.array(list(pool.map(work, views)))}
 
     def vector(self, background: Arrays, features: Arrays) -> np.ndarray:
         return features["views"].mean(0)
