@@ -23,6 +23,10 @@ class Bounds:
     def clip(self, log10_lr: float) -> float:
         return float(min(max(log10_lr, self.lower_log10), self.upper_log10))
 
+    def lowered(self, share: float) -> "Bounds":
+        """With only that share of the upper bound, in decades."""
+        return Bounds(self.lower_log10, round(share * self.upper_log10, 2))
+
     def caps(self, log10_lr: float) -> bool:
         return not self.lower_log10 <= log10_lr <= self.upper_log10
 

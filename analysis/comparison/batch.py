@@ -171,6 +171,8 @@ def _weigh(
         for index, log10_lr, missing in zip(
             indices, log10_lrs, np.isnan(scores).all(1), strict=True
         ):
-            flag = UNMEASURED.text if missing else ""
-            outcomes[index] = Outcome(validation.bounds.clip(log10_lr), log10_lr, flag)
+            pair, flag = pairs[index], UNMEASURED.text if missing else ""
+            share = reach.bound_share(voices[pair.questioned], [enrolled[pair.known]])
+            bounded = validation.bounds.lowered(share).clip(log10_lr)
+            outcomes[index] = Outcome(bounded, log10_lr, flag)
     return outcomes

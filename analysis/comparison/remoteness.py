@@ -3,6 +3,7 @@
 Two strangers who share a trait that the population lacks look both similar and rare, so their
 likelihood ratio would be large and wrong. A voice is placed by its pitch and, with a speaker
 model, by how like the other speakers it sounds, each against the population's left-out members.
+No line parts such strangers cleanly from unusual members, so the upper bound falls on the way out.
 """
 
 from collections.abc import Sequence
@@ -45,9 +46,7 @@ class Range:
         self._known = _Side(system, system.design.known)
 
     def objection(self, questioned: Prepared, known: Sequence[Prepared]) -> Caveat | None:
-        own = self._questioned.place(questioned)
-        other = np.mean([self._known.place(each) for each in known], axis=0)
-        alone, together = _distance(own), _distance((own + other) / 2)
+        alone, together = self._distances(questioned, known)
         if alone < FAR_ALONE and (alone < UNUSUAL or together < FAR_TOGETHER):
             return None
         text = (
@@ -56,6 +55,16 @@ class Range:
             "could belong to: check the sex, age and language."
         )
         return Caveat("outside_population", text)
+
+    def bound_share(self, questioned: Prepared, known: Sequence[Prepared]) -> float:
+        """How much of the upper bound holds for this pair, from 1 down to 0."""
+        together = self._distances(questioned, known)[1]
+        return float(np.interp(together, [UNUSUAL, FAR_TOGETHER], [1, 0]))
+
+    def _distances(self, questioned: Prepared, known: Sequence[Prepared]) -> tuple[float, float]:
+        own = self._questioned.place(questioned)
+        other = np.mean([self._known.place(each) for each in known], axis=0)
+        return _distance(own), _distance((own + other) / 2)
 
 
 class _Side:

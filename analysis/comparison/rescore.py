@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from analysis.bounds import elub
+from analysis.bounds import Bounds, elub
 from analysis.comparison.fusion import Fusion
 
 
@@ -19,6 +19,11 @@ def from_scores(result: Mapping[str, Any]) -> list[float | None]:
     ]
 
 
+def bounds_for(finding: Mapping[str, Any], validated: Bounds) -> Bounds:
+    """The bounds that held for a stored finding. Those of release 0.1.0 have no share."""
+    return validated.lowered(finding.get("bound_share", 1))
+
+
 def _log10_lr(finding: Mapping[str, Any], validation: Mapping[str, Any]) -> float:
     trials = validation["trials"]
     same = np.array(trials["same_speaker"])
@@ -26,4 +31,5 @@ def _log10_lr(finding: Mapping[str, Any], validation: Mapping[str, Any]) -> floa
     scores = np.array([system["scores"] for system in validation["systems"]], float).T
     case = np.array([[system["score"] for system in finding["systems"]]], float)
     fusion = Fusion.fit(scores, same, pairs, validation["calibration"])
-    return elub(trials["log10_lr"], same, pairs).clip(fusion.apply(case)[0])
+    bounds = bounds_for(finding, elub(trials["log10_lr"], same, pairs))
+    return bounds.clip(fusion.apply(case)[0])

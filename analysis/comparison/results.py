@@ -114,7 +114,9 @@ class Finding:
     """The evidence for one questioned recording (or pooled set) against one suspect.
 
     Where there is no LR, the numbers are None and `no_lr` says why. `interval` covers 95% and is
-    bounded as the LR is. `rank` is the suspect's place for this questioned recording, from 1.
+    bounded as the LR is. `bound_share` is how much of the validation's upper bound holds for these
+    voices: under 1 near the edge of the population.
+    `rank` is the suspect's place for this questioned recording, from 1.
     `validation` indexes `Comparison.validations`, and is None if the refusal came before one.
     """
 
@@ -128,6 +130,7 @@ class Finding:
     log10_lr: float | None = None
     unbounded_log10_lr: float | None = None
     capped: bool = False
+    bound_share: float = 1.0
     interval: Interval | None = None
     includes_one: bool = False
     disagreement: bool = False

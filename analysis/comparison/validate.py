@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from analysis.comparison.choice import choose_systems, labelled_members
-from analysis.comparison.crossvalidation import cross_validate
+from analysis.comparison.crossvalidation import ValidatedSystem, cross_validate
 from analysis.comparison.design import Reference, lay_out
 from analysis.comparison.excerpts import Treatment, opening
-from analysis.comparison.ladder import DURATIONS_S, band_rung_hz, common_band_hz
+from analysis.comparison.ladder import DURATIONS_S, Band, band_rung_hz, common_band_hz
 from analysis.comparison.population import Surveyed, require_speakers, surveyed
 from analysis.comparison.preparation import prepare
 from analysis.comparison.record import provenance, validation_record
@@ -23,6 +23,17 @@ def validate(population: Sequence[Member], settings: Settings, runtime: Runtime)
     A member with no condition serves on both sides, through the settings' recipes if there are
     any. No trial is dropped: one that cannot be scored has a log10 LR of 0 and a flag.
     """
+    system, band_hz, conditions = validated_alone(population, settings, runtime)
+    ran = [fitting.system for fitting in system.fittings]
+    return ValidationRun(
+        validation_record(system, band_hz, conditions), provenance(settings, ran, runtime)
+    )
+
+
+def validated_alone(
+    population: Sequence[Member], settings: Settings, runtime: Runtime
+) -> tuple[ValidatedSystem, Band, list[Condition]]:
+    """The system behind `validate`, the band that both sides share, and their conditions."""
     systems, store = choose_systems(settings, runtime)
     everyone = surveyed(labelled_members(population, systems, runtime), runtime)
     require_speakers([m for m, found in everyone if not found.problem], after=" and usable speech")
@@ -45,14 +56,10 @@ def validate(population: Sequence[Member], settings: Settings, runtime: Runtime)
     count = len(sides["questioned"])
     design = lay_out(references[:count], references[count:], seed=settings.seed)
     system = cross_validate(design, systems, settings.calibration, store, runtime)
-    conditions = [_condition(side, sides[side], recipes[side]) for side in SIDES]
-    ran = [fitting.system for fitting in system.fittings]
-    return ValidationRun(
-        validation_record(system, band_hz, conditions), provenance(settings, ran, runtime)
-    )
+    return system, band_hz, [_condition(side, sides[side], recipes[side]) for side in SIDES]
 
 
-def _band_hz(members: Sequence[Surveyed], recipe: Recipe) -> tuple[float, float]:
+def _band_hz(members: Sequence[Surveyed], recipe: Recipe) -> Band:
     recorded = band_rung_hz([found.band_hz for _, found in members if not found.problem])
     return band_rung_hz([recipe.passband_hz(recorded)])
 

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from analysis.bounds import Bounds
+from analysis.comparison.rescore import bounds_for
 from analysis.systems.catalogue import SYSTEMS
 from analysis.verbal import Scale, format_log10, format_lr
 from cases import comparisons
@@ -89,9 +91,8 @@ def _finding(
             )
         ]
     log10_lr, interval = finding["log10_lr"], finding["interval"]
-    low, high = (
-        format_lr(validation["bounds"][f"{end}_log10"], scale) for end in ("lower", "upper")
-    )
+    bounds = bounds_for(finding, Bounds(**validation["bounds"]))
+    low, high = (format_lr(end, scale) for end in (bounds.lower_log10, bounds.upper_log10))
     limit = "It was capped at the limit." if finding["capped"] else "It lies within them."
     used = (
         f"{m['name']}: {m['used_speech_s']:,.1f} s of {m['net_speech_s']:,.1f} s"
@@ -104,7 +105,10 @@ def _finding(
             "Likelihood ratio",
             f"{format_lr(log10_lr, scale)} (log₁₀ {format_log10(log10_lr, scale)})",
         ),
-        ("Limits", f"The validation supports ratios from {low} to {high}. {limit}"),
+        (
+            "Limits",
+            f"For these voices the validation supports ratios from {low} to {high}. {limit}",
+        ),
         ("95% interval", f"{ends}, over other draws of reference speakers, within the same limits"),
         ("Speech used", "\n".join(used)),
     ]

@@ -6,12 +6,15 @@ import soundfile
 
 from analysis.audio.decode import read
 from analysis.comparison.population import screen
+from analysis.comparison.rescore import from_scores
 from analysis.comparison.settings import Declared
 from analysis.conditions.recipe import Codec, Noise, Recipe
 from analysis.conditions.simulation import simulate
 from analysis.errors import Refusal
+from analysis.plain import as_plain
 from analysis.sources import Source
 from analysis.spans import Span
+from analysis.synthetic import record_all, voice
 
 TELEPHONE = Recipe(band_hz=(300, 3400), noise=Noise(15), codecs=(Codec("gsm"),))
 
@@ -82,6 +85,22 @@ def test_two_women_against_a_population_of_men_get_no_lr(run, takes):
     (finding,) = run([takes["woman"]], [takes["other woman"]]).findings
     assert finding.log10_lr is None
     assert finding.no_lr.code == "outside_population"
+
+
+def test_the_upper_bound_falls_for_voices_near_the_populations_edge(run, takes, tmp_path):
+    def finding_of(questioned, known):
+        result = run([questioned], [known])
+        assert from_scores(as_plain(result)) == pytest.approx([result.findings[0].log10_lr], 0.01)
+        return result.findings[0], result.validations[0].bounds
+
+    usual, _ = finding_of(takes["call"], takes["interview"])
+    assert usual.bound_share == 1
+    high = replace(voice(22), pitch=1.55)
+    sessions = enumerate(record_all([(high, 1), (high, 2)], seconds=10))
+    edge, bounds = finding_of(*(Source.of(t.write(tmp_path / f"{n}.wav")) for n, t in sessions))
+    assert 0 < edge.log10_lr < min(bounds.upper_log10, edge.unbounded_log10_lr)
+    assert max(edge.interval.high, *(each.log10_lr for each in edge.systems)) == edge.log10_lr
+    assert "near_edge_of_population" in [caveat.code for caveat in edge.caveats]
 
 
 @pytest.mark.parametrize(
