@@ -3,23 +3,25 @@
 A time runs until the feature's jobs have ended. Each door gets audio of its own, so that none
 finds another's work in the cache.
 
-usage: python -m benchmarks.features
+usage: python -m benchmarks.features [SIZE ...]
 """
 
 import io
 import re
+import sys
 from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
 
 import requests
 
+from analysis.cache import digest
 from benchmarks.commands import MODEL
 from benchmarks.lab_site import installation, logged_in, seconds, started, submit
 from benchmarks.material import Material
 from tests.fixtures.site import Site, wait_for
 
-DOORS, SIZES = ("page", "REST", "command"), (1, 10)
+DOORS, SIZES = ("page", "REST", "command"), tuple(map(int, sys.argv[1:])) or (1, 10)
 
 
 class Bench:
@@ -44,6 +46,7 @@ class Bench:
         self.settle()
         taken = seconds(lambda: work(*given)) + seconds(self.settle) * (door != "command")
         self.taken[feature][door, self.size] = taken
+        print(f"{feature}, {door}, size {self.size}: {taken:.1f} s", file=sys.stderr, flush=True)
 
     def command(self, *arguments: object) -> None:
         if (done := self.site.command(*arguments)).returncode:
@@ -61,6 +64,13 @@ class Bench:
 
     def get(self, path: str) -> None:
         self.session.get(self.site.url + path).raise_for_status()
+
+    def view(self, path: str) -> None:
+        """A page with all its plots."""
+        page = self.session.get(self.site.url + path)
+        page.raise_for_status()
+        for image in re.findall(r'<img src="(/[^"]+)"', page.text):
+            self.get(image.replace("&amp;", "&"))
 
     def new_case(self) -> tuple[int, int]:
         exhibits = (self.made.exhibit(self.size, session) for session in (0, 1))
@@ -108,6 +118,11 @@ class Bench:
         )
         self.time("Estimate the conditions", "page", self.post, f"{at}/conditions/estimate/")
         self.time(name, "page", self.post, f"{at}/comparisons/", run)
+        number = api.get(f"cases/{case}/comparisons/")["results"][0]["id"]
+        self.time("Read its result", "page", self.view, f"/comparisons/{number}/")
+        self.time("Read its result", "REST", api.get, f"comparisons/{number}/")
+        pairs = made.pairs(size), "--population", self.population, "--out", made.folder / "out.csv"
+        self.time("Compare a batch", "command", self.command, "batch", *pairs)
         self.time("Acoustic measures", "page", self.post, f"{at}/acoustics/", run)
         self.time("Acoustic measures", "command", self.command, "measure", made.exhibit(size))
         self.time("Draft the report", "page", self.post, f"{at}/report/draft/")
@@ -115,8 +130,12 @@ class Bench:
         report = api.get(f"cases/{case}/reports/")["results"][0]["id"]
         self.time("Print it as PDF", "page", self.get, f"/reports/{report}/report.pdf")
         self.time("Print it as PDF", "REST", api.call, "GET", f"reports/{report}/pdf/")
+        self.time("Export it for Word", "page", self.get, f"/reports/{report}/report.docx")
         self.time("Pack a disclosure bundle", "page", self.post, f"{at}/report/disclosure/")
         self.time("Pack a disclosure bundle", "REST", api.post, f"cases/{other}/bundles/")
+        bundle, packed = made.folder / "bundle.zip", api.get(f"cases/{other}/bundles/")["results"]
+        bundle.write_bytes(api.call("GET", f"bundles/{packed[0]['id']}/file/").content)
+        self.time("Reproduce it from its scores", "command", self.command, "reproduce", bundle)
         self.tools(case)
 
     def tools(self, case: int) -> None:
@@ -144,24 +163,36 @@ class Bench:
 
     def conversations(self) -> None:
         audio, labels = self.made.conversation(self.size)
-        case = self.api.post("cases/", reference="Turns")["id"]
+        case = self.api.post("cases/", reference="Turns", kind="disputed")["id"]
+        self.api.post(f"cases/{case}/propositions/", same_speaker="A", different_speaker="B")
         at = f"/recordings/{self.api.upload(case, audio.read_bytes(), 'questioned')['id']}/markup"
         self.time(
-            "Read a label file", "page", self.post, f"{at}/import/", {"file": labels, "version": 0}
+            "Read a label file", "page", self.post, f"{at}/import/", {"file": labels, "version": 0, "kind": "by_label"}
         )
         self.time("Read a label file", "command", self.command, "labels", labels)
         self.time(
             "Propose who speaks", "page", self.post, f"{at}/propose/", {"speakers": 2, "channel": 1}
         )
+        self.time("Open the editor", "page", self.view, f"/cases/{case}/markup/")
+        run: dict[str, object] = {"reason": "Only two were there"}
+        for tier, role in (("A", "candidate"), ("B", "candidate"), ("Disputed", "disputed")):
+            row = {"role": role, "speaker": tier[:1] * (role == "candidate")}
+            row |= {"distance": "near", "effort": "normal"}
+            run |= {f"{column}_{digest(tier)[:12]}": value for column, value in row.items()}
+        self.time("A disputed utterance", "page", self.post, f"/cases/{case}/disputed/", run)
         marks = ("--labels", labels, "--a", "A", "--b", "B", "--questioned", "Disputed")
         self.time("A disputed utterance", "command", self.command, "closedset", audio, *marks)
 
     def upkeep(self) -> None:
         self.time("Verify", "page", self.post, "/audit/verify/")
         self.time("Verify", "command", self.command, "verify")
-        self.time(
-            "Back up", "command", self.command, "backup", self.site.folder / f"{self.size}.zip"
-        )
+        self.time("Export the audit trail", "page", self.get, "/audit/events.csv")
+        backup = self.site.folder / f"{self.size}.zip"
+        self.time("Back up", "command", self.command, "backup", backup)
+        with installation() as empty:
+            self.time(
+                "Restore", "command", lambda: empty.command("restore", backup).check_returncode()
+            )
 
     def table(self) -> str:
         def cell(times: dict[tuple[str, int], float], door: str) -> str:

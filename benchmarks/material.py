@@ -10,7 +10,7 @@ import soundfile
 from analysis.manifest import read_manifest, select
 from benchmarks.commands import CORPUS
 
-RATE_HZ, EXHIBIT_S, REFERENCE_S, SPEAKERS, ROWS = 16000, 30, 20, 21, 2000
+RATE_HZ, EXHIBIT_S, REFERENCE_S, SPEAKERS, PAIRS, ROWS = 16000, 30, 20, 21, 4, 2000
 
 
 class Material:
@@ -47,6 +47,12 @@ class Material:
     def zipped(self, size: int) -> Path:
         folder = self.corpus(size)
         return Path(shutil.make_archive(str(folder), "zip", folder))
+
+    def pairs(self, size: int) -> Path:
+        rows = [f"{self.exhibit(1, 0)},{self.exhibit(1, 1)}\n" for _ in range(size * PAIRS)]
+        path = self._name(".csv")
+        path.write_text("questioned,known\n" + "".join(rows))
+        return path
 
     def conversation(self, size: int) -> tuple[Path, Path]:
         """Turns of 5 s, and their labels; the last turn is disputed."""

@@ -112,7 +112,10 @@ def _value(trait: str, text: str) -> str:
 
 
 def _year(date: str) -> float | None:
-    found = re.search(r"(\d{4})(?:-(\d\d))?", date)
+    """The month counts only after the year, since 01/02/2024 has two readings."""
+    if serial := re.fullmatch(r"([2-6]\d{4})(\.\d*)?", date.strip()):
+        return 1900 + int(serial[1]) / 365.25  # A spreadsheet's count of days.
+    found = re.search(r"(?<!\d)((?:19|20)\d\d)(?:[-/.]?(0[1-9]|1[0-2]))?", date)
     return int(found[1]) + (int(found[2] or 6) - 1) / 12 if found else None
 
 
