@@ -34,7 +34,10 @@ class Runtime:
     def map(
         self, work: Callable[[Item], Result], items: Sequence[Item], *, stage: str
     ) -> list[Result]:
-        """`work` on each item, in order, in single-threaded processes. It must be picklable."""
+        """`work` on each item, in order, in single-threaded processes.
+
+        It must be picklable, and from this package: those processes have not set Django up.
+        """
         if not items:
             return []
         from joblib import Parallel, delayed, parallel_config

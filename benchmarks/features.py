@@ -167,7 +167,11 @@ class Bench:
         self.api.post(f"cases/{case}/propositions/", same_speaker="A", different_speaker="B")
         at = f"/recordings/{self.api.upload(case, audio.read_bytes(), 'questioned')['id']}/markup"
         self.time(
-            "Read a label file", "page", self.post, f"{at}/import/", {"file": labels, "version": 0, "kind": "by_label"}
+            "Read a label file",
+            "page",
+            self.post,
+            f"{at}/import/",
+            {"file": labels, "version": 0, "kind": "by_label"},
         )
         self.time("Read a label file", "command", self.command, "labels", labels)
         self.time(

@@ -1,5 +1,6 @@
 """Measuring a recording: its audio, its annotation, and every caveat that applies."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 from analysis.audio.decode import probe, read
@@ -9,8 +10,10 @@ from analysis.comparison.excerpts import first_s
 from analysis.comparison.settings import Declared
 from analysis.errors import Caveat
 from analysis.phonetics.annotation import alignment_caveats, annotated
+from analysis.phonetics.candidates import Candidate, candidate_tokens
 from analysis.phonetics.caveats import with_caveats
 from analysis.phonetics.results import Voice
+from analysis.phonetics.segments import Timeline, segments_from_tiers
 from analysis.phonetics.voice import measure_voice
 from analysis.sources import Source
 from analysis.spans import Span, merge
@@ -41,3 +44,13 @@ def measure_source(source: Source, cache: FeatureCache, declared: Declared | Non
     )
     voice = replace(voice, net_speech_s=voice.net_speech_s if speech else 0, caveats=tuple(caveats))
     return with_caveats(voice, declared or Declared())
+
+
+def measure_exhibit(
+    source: Source, declared: Mapping[str, Declared], cache: FeatureCache
+) -> tuple[Voice, list[Candidate]]:
+    """Its measures, and the places in its stretches where a listener could count a variable."""
+    voice = measure_source(source, cache, declared[source.name])
+    offered = candidate_tokens(segments_from_tiers(annotated(source, cache).tiers, source.spans))
+    timeline = Timeline(source.spans, voice.duration_s)
+    return voice, [each for each in offered if timeline.joined(each.start_s, each.end_s)]

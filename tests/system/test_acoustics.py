@@ -12,8 +12,10 @@ PHONES = Tier("phones", tuple(Item(n / 10, (n + 1) / 10, "ae"[n % 2]) for n in r
 
 
 def test_measure_review_a_token_and_import_a_table(
-    page, analyst, case, questioned, known, population, tmp_path
+    page, analyst, case, questioned, known, population, tmp_path, settings
 ):
+    # With more than one core, the exhibits are measured in processes that have no Django.
+    settings.CORES = 2
     for recording in (questioned, known):
         add_tier(analyst, recording, PHONES)
         # A recipe that is given spares the test the search for one.

@@ -2,15 +2,10 @@ from dataclasses import asdict
 from functools import partial
 from typing import Any
 
-from analysis.cache import FeatureCache
 from analysis.comparison.settings import Settings
 from analysis.errors import Refusal
-from analysis.phonetics.annotation import annotated
-from analysis.phonetics.candidates import Candidate, candidate_tokens
-from analysis.phonetics.exhibits import measure_source
+from analysis.phonetics.exhibits import measure_exhibit
 from analysis.phonetics.population import measure_population
-from analysis.phonetics.results import Voice
-from analysis.phonetics.segments import Timeline, segments_from_tiers
 from analysis.phonetics.typicality import Reference
 from analysis.sources import Side, Source
 from cases import audit, comparisons
@@ -25,7 +20,7 @@ def run(work: Work) -> None:
     exhibits = comparisons.exhibits_of(marked, measurement.labels)
     settings, sources = Settings.from_json(measurement.settings), exhibits.sources
     ids = {name: str(s.recording_id) for name, s in zip(exhibits.declared, marked, strict=True)}
-    task = partial(_measure, settings=settings, cache=runtime.cache)
+    task = partial(measure_exhibit, declared=settings.declared, cache=runtime.cache)
     found = dict(
         zip(
             [ids[s.name] for s in sources],
@@ -68,12 +63,3 @@ def run(work: Work) -> None:
             measurement=measurement.pk,
             sha256=audit.content_sha256(result),
         )
-
-
-def _measure(
-    source: Source, settings: Settings, cache: FeatureCache
-) -> tuple[Voice, list[Candidate]]:
-    voice = measure_source(source, cache, settings.declared[source.name])
-    offered = candidate_tokens(segments_from_tiers(annotated(source, cache).tiers, source.spans))
-    timeline = Timeline(source.spans, voice.duration_s)
-    return voice, [each for each in offered if timeline.joined(each.start_s, each.end_s)]
