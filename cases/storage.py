@@ -27,6 +27,10 @@ class DiskFull(Refusal):
         super().__init__("The server's disk is full, so nothing was stored. Tell a manager.")
 
 
+def is_disk_full(error: Exception) -> bool:
+    return isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)
+
+
 class StoredFileField(models.CharField):
     """The SHA-256 of a file in the store. Verifying and disposal find files by these fields."""
 
@@ -97,7 +101,7 @@ def copy_in(file: IO[bytes], expected_sha256: str = "") -> Stored:
             for changed in target.parents[:3]:
                 sync(changed)
     except OSError as error:
-        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+        if is_disk_full(error):
             raise DiskFull from error
         raise
     return stored

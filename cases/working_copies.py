@@ -1,6 +1,5 @@
 """The decoded copy of a recording's channel that the player, the editor and exports read."""
 
-import errno
 import threading
 from collections import defaultdict
 
@@ -20,6 +19,6 @@ def working_copy(recording: Recording, channel: int, progress: Progress = quiet)
         try:
             return open_working_copy(recording.source(channel), folder, progress)
         except OSError as error:
-            if error.errno in (errno.ENOSPC, errno.EDQUOT):
+            if storage.is_disk_full(error):
                 raise storage.DiskFull from error
             raise

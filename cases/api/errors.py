@@ -1,6 +1,5 @@
 """The one shape of every error: {"error": {"code", "message", "fields"}}."""
 
-import errno
 from typing import Any
 
 from django.contrib.auth.decorators import login_not_required
@@ -12,7 +11,7 @@ from rest_framework.response import Response
 
 from analysis.errors import Refusal
 from cases.blinding import Blinded
-from cases.storage import DiskFull
+from cases.storage import DiskFull, is_disk_full
 
 NOT_FOUND = "There is no such thing, or it belongs to a case that you are not on."
 MEANINGS = {
@@ -45,7 +44,7 @@ def body(code: str, message: object, fields: object = None) -> dict[str, Any]:
 
 
 def handle(error: Exception, context: dict[str, Any]) -> Response | None:
-    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+    if is_disk_full(error):
         error = DiskFull()
     for kind, status, code in (
         (DiskFull, 507, "disk_full"),
