@@ -1,14 +1,14 @@
 from django.db import models
 
+from cases.models.authored import Authored
 from cases.models.case import Case
 from cases.models.corpus import Population
 from cases.models.job import Job
 from cases.models.recording import Recording, Sample
-from cases.models.user import User
 from cases.storage import StoredFileField
 
 
-class Measurement(models.Model):
+class Measurement(Authored):
     """One run of the acoustic measures on a case's exhibits, and on its population if any."""
 
     case = models.ForeignKey(Case, models.CASCADE, related_name="measurements")
@@ -23,8 +23,6 @@ class Measurement(models.Model):
     # By recording: "voices", "references", and "candidates" for the listening forms. Where the
     # population could not be measured, "population_problem" says why.
     result = models.JSONField(default=dict)
-    created_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
-    created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
         ordering = ["id"]
@@ -36,7 +34,7 @@ class Measurement(models.Model):
         return f"Acoustic measurement {self.number}"
 
 
-class TokenReview(models.Model):
+class TokenReview(Authored):
     """A decision on the token at those times. The newest holds, and the others stay on record."""
 
     class State(models.TextChoices):
@@ -54,14 +52,12 @@ class TokenReview(models.Model):
     window_ms = models.FloatField()
     track_hz = models.JSONField()
     reason = models.TextField()
-    created_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
-    created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
         ordering = ["id"]
 
 
-class PopulationTable(models.Model):
+class PopulationTable(Authored):
     """Measurements that the lab already had. They are used only once the preview is confirmed."""
 
     case = models.ForeignKey(Case, models.CASCADE, related_name="population_tables")
@@ -74,8 +70,6 @@ class PopulationTable(models.Model):
     # `analysis.phonetics.imported.Imported` as JSON.
     result = models.JSONField(default=dict)
     in_use = models.BooleanField(default=False)
-    created_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
-    created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
         ordering = ["id"]

@@ -3,10 +3,11 @@ from datetime import date
 from django.db import models
 from django.utils import timezone
 
+from cases.models.authored import Authored
 from cases.models.user import User
 
 
-class Case(models.Model):
+class Case(Authored):
     class State(models.TextChoices):
         OPEN = "open"
         CLOSED = "closed"
@@ -25,8 +26,6 @@ class Case(models.Model):
     blind_order = models.BooleanField(default=False, db_index=True)
     legal_hold = models.BooleanField(default=False)
     synthetic = models.BooleanField(default=False)
-    created_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
-    created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
         ordering = ["-id"]
@@ -54,15 +53,13 @@ class Assignment(models.Model):
         constraints = [models.UniqueConstraint(fields=["case", "user"], name="one_role_a_case")]
 
 
-class Propositions(models.Model):
+class Propositions(Authored):
     """One version of the two competing propositions. A change is a new version."""
 
     case = models.ForeignKey(Case, models.CASCADE, related_name="propositions")
     version = models.PositiveIntegerField()
     same_speaker = models.TextField()
     different_speaker = models.TextField()
-    created_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
-    created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
         ordering = ["version"]

@@ -1,14 +1,14 @@
 from django.db import models
 
+from cases.models.authored import Authored
 from cases.models.case import Case, Propositions
 from cases.models.corpus import Population
 from cases.models.job import Job
 from cases.models.recording import Sample
-from cases.models.user import User
 from cases.storage import StoredFileField
 
 
-class Comparison(models.Model):
+class Comparison(Authored):
     """One run, with all that is needed to run it again. Every run stays on record."""
 
     case = models.ForeignKey(Case, models.CASCADE, related_name="comparisons")
@@ -25,8 +25,6 @@ class Comparison(models.Model):
     # `analysis.comparison.results.Comparison` as JSON, and its headlines.
     result = models.JSONField(null=True)
     summary = models.JSONField(default=list)
-    created_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
-    created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
         ordering = ["id"]
@@ -36,7 +34,7 @@ class Comparison(models.Model):
         return f"Run {self.number}"
 
 
-class ImportedValidation(models.Model):
+class ImportedValidation(Authored):
     """Another system's scores, validated as ours are."""
 
     case = models.ForeignKey(Case, models.CASCADE, related_name="imported_validations")
@@ -46,8 +44,6 @@ class ImportedValidation(models.Model):
     job = models.OneToOneField(Job, models.RESTRICT, related_name="imported_validation")
     # `analysis.comparison.results.Validation` as JSON.
     result = models.JSONField(null=True)
-    created_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
-    created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
         ordering = ["id"]

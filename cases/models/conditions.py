@@ -4,14 +4,14 @@ from analysis.conditions.recipe import Clip, Recipe
 from analysis.sources import Source
 from analysis.spans import Span
 from cases import storage
+from cases.models.authored import Authored
 from cases.models.case import Case
 from cases.models.corpus import Population
 from cases.models.job import Job
 from cases.models.recording import Sample
-from cases.models.user import User
 
 
-class Simulation(models.Model):
+class Simulation(Authored):
     """One revision of the recipe for a questioned recording, or for a suspect's known ones."""
 
     class Origin(models.TextChoices):
@@ -32,8 +32,6 @@ class Simulation(models.Model):
     estimate = models.JSONField(null=True)
     checks = models.JSONField(default=list)
     job = models.ForeignKey(Job, models.RESTRICT, related_name="+")
-    created_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
-    created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
         ordering = ["id"]
@@ -47,13 +45,11 @@ class Simulation(models.Model):
         return [caveat for check in self.checks for caveat in check["caveats"]]
 
 
-class SavedRecipe(models.Model):
+class SavedRecipe(Authored):
     """A recipe for use in any case. It never refers to an exhibit's audio."""
 
     name = models.CharField(max_length=100, unique=True)
     recipe = models.JSONField()
-    created_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
-    created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
         ordering = ["name"]
@@ -66,7 +62,7 @@ class SavedRecipe(models.Model):
         return Recipe.from_json(self.recipe)
 
 
-class LabSound(models.Model):
+class LabSound(Authored):
     """An impulse response or a noise that the lab has recorded."""
 
     class Kind(models.TextChoices):
@@ -78,8 +74,6 @@ class LabSound(models.Model):
     sha256 = storage.StoredFileField(unique=True)
     # How much of its first channel is used.
     duration_s = models.FloatField()
-    created_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
-    created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
         ordering = ["kind", "name"]

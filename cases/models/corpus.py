@@ -3,14 +3,14 @@ from typing import cast
 from django.db import models
 
 from analysis.sources import Member, Side
+from cases.models.authored import Authored
 from cases.models.case import Case
 from cases.models.job import Job
 from cases.models.recording import Recording
-from cases.models.user import User
 from cases.storage import StoredFileField
 
 
-class Corpus(models.Model):
+class Corpus(Authored):
     """Reference recordings, open to all staff. It has entries only once it is ready."""
 
     class State(models.TextChoices):
@@ -26,8 +26,6 @@ class Corpus(models.Model):
     archive_sha256 = StoredFileField(blank=True)
     preview = models.JSONField(default=dict)
     job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
-    created_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
-    created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
         ordering = ["-id"]
@@ -67,7 +65,7 @@ class CorpusEntry(models.Model):
         return Member(source, self.speaker.code, self.session, condition, self.metadata)
 
 
-class Population(models.Model):
+class Population(Authored):
     """A case's relevant population, frozen: a change is a new population."""
 
     case = models.ForeignKey(Case, models.CASCADE, related_name="populations")
@@ -82,8 +80,6 @@ class Population(models.Model):
     speaker_count = models.PositiveIntegerField()
     recording_count = models.PositiveIntegerField()
     sha256 = models.CharField(max_length=64)
-    created_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
-    created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
         ordering = ["id"]

@@ -1,14 +1,14 @@
 from django.db import models
 
+from cases.models.authored import Authored
 from cases.models.case import Case
 from cases.models.corpus import Corpus
 from cases.models.job import Job
 from cases.models.recording import Sample
-from cases.models.user import User
 from cases.storage import StoredFileField
 
 
-class DisguisedCopy(models.Model):
+class DisguisedCopy(Authored):
     """A sample with its voice changed, and how recognisable that leaves it among a corpus."""
 
     case = models.ForeignKey(Case, models.CASCADE, related_name="disguised_copies")
@@ -23,8 +23,6 @@ class DisguisedCopy(models.Model):
     other = models.ForeignKey(Sample, models.RESTRICT, null=True, related_name="+")
     recognition_job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
     recognition = models.JSONField(null=True)
-    created_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
-    created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
         ordering = ["-id"]

@@ -1,12 +1,12 @@
 from django.db import models
 
+from cases.models.authored import Authored
 from cases.models.case import Case, Propositions
 from cases.models.corpus import Population
 from cases.models.job import Job
-from cases.models.user import User
 
 
-class DisputedRun(models.Model):
+class DisputedRun(Authored):
     """One analysis of a disputed utterance, with all that is needed to run it again."""
 
     case = models.ForeignKey(Case, models.CASCADE, related_name="disputed_runs")
@@ -23,8 +23,6 @@ class DisputedRun(models.Model):
     result = models.JSONField(null=True)
     # The result's findings alone, for lists.
     findings = models.JSONField(default=list)
-    created_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
-    created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
         ordering = ["id"]

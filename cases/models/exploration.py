@@ -1,13 +1,13 @@
 from django.db import models
 
+from cases.models.authored import Authored
 from cases.models.case import Case
 from cases.models.corpus import Corpus, Population
 from cases.models.job import Job
 from cases.models.recording import Sample
-from cases.models.user import User
 
 
-class Exploration(models.Model):
+class Exploration(Authored):
     """A look at a case's population or, with no case, at part of a corpus."""
 
     case = models.ForeignKey(Case, models.CASCADE, null=True, related_name="explorations")
@@ -24,8 +24,6 @@ class Exploration(models.Model):
     divergences = models.JSONField(default=dict)
     fusion_job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
     fusions = models.JSONField(default=list)
-    created_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
-    created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
         ordering = ["-id"]

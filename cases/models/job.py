@@ -1,11 +1,11 @@
 from django.db import models
 from django.utils import timezone
 
+from cases.models.authored import Authored
 from cases.models.case import Case
-from cases.models.user import User
 
 
-class Job(models.Model):
+class Job(Authored):
     """A piece of work. This row owns its state; the broker only wakes a worker for it."""
 
     class State(models.TextChoices):
@@ -27,7 +27,6 @@ class Job(models.Model):
     arguments = models.JSONField(default=dict)
     queue = models.CharField(max_length=5, choices=Queue)
     case = models.ForeignKey(Case, models.CASCADE, null=True, related_name="jobs")
-    created_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     after = models.ForeignKey("self", models.SET_NULL, null=True, related_name="waiting")
     state = models.CharField(max_length=10, choices=State, default=State.QUEUED, db_index=True)
     attempt = models.PositiveIntegerField(default=0)
@@ -36,7 +35,6 @@ class Job(models.Model):
     stage = models.CharField(max_length=200, blank=True)
     fraction = models.FloatField(default=0)
     message = models.TextField(blank=True)
-    created_at = models.DateTimeField(auto_now_add=True)
     finished_at = models.DateTimeField(null=True)
 
     class Meta:

@@ -1,15 +1,15 @@
 from django.db import models
 from django.utils import timezone
 
+from cases.models.authored import Authored
 from cases.models.case import Case
 from cases.models.corpus import Corpus
 from cases.models.job import Job
 from cases.models.recording import Recording, Sample
-from cases.models.user import User
 from cases.storage import StoredFileField
 
 
-class Lineup(models.Model):
+class Lineup(Authored):
     """A voice line-up as it was asked for, with the foils that were proposed."""
 
     case = models.ForeignKey(Case, models.CASCADE, related_name="lineups")
@@ -22,8 +22,6 @@ class Lineup(models.Model):
     seconds = models.PositiveSmallIntegerField()
     job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
     proposal = models.JSONField(null=True)
-    created_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
-    created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
         ordering = ["id"]
@@ -33,15 +31,13 @@ class Lineup(models.Model):
         return f"Line-up {self.number}"
 
 
-class LineupCut(models.Model):
+class LineupCut(Authored):
     """One set of samples. Cutting again makes a new set, which needs its own fairness test."""
 
     lineup = models.ForeignKey(Lineup, models.CASCADE, related_name="cuts")
     number = models.PositiveIntegerField()
     job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
     result = models.JSONField(null=True)
-    created_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
-    created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
         ordering = ["id"]
@@ -65,7 +61,7 @@ class LineupVoice(models.Model):
         return f"Foil {self.number}" if self.number else "Suspect"
 
 
-class Sitting(models.Model):
+class Sitting(Authored):
     """One listener's single-use link, and what they did with it."""
 
     undisclosed = ("token_sha256", "browser_sha256")
@@ -88,8 +84,6 @@ class Sitting(models.Model):
     confidence = models.PositiveSmallIntegerField(null=True)
     remarks = models.TextField(blank=True)
     withdrawn = models.TextField(blank=True)
-    created_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
-    created_at = models.DateTimeField(auto_now_add=True)
     expires_at = models.DateTimeField()
     begun_at = models.DateTimeField(null=True)
     answered_at = models.DateTimeField(null=True)

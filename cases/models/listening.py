@@ -3,6 +3,7 @@ from functools import cached_property
 from django.db import models
 
 from analysis.auditory.protocols import Protocol
+from cases.models.authored import Authored
 from cases.models.case import Case
 from cases.models.corpus import Corpus, Speaker
 from cases.models.recording import Recording, Sample
@@ -10,14 +11,12 @@ from cases.models.user import User
 from cases.storage import StoredFileField
 
 
-class ProtocolVersion(models.Model):
+class ProtocolVersion(Authored):
     """A protocol as it stood. A change is a new version, so old forms keep theirs."""
 
     key = models.CharField(max_length=40)
     version = models.PositiveIntegerField()
     content = models.JSONField()
-    created_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
-    created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
         ordering = ["id"]
@@ -40,7 +39,7 @@ class LabVariable(models.Model):
         ordering = ["id"]
 
 
-class RatingTable(models.Model):
+class RatingTable(Authored):
     """An uploaded table of reference speakers' ratings or token counts."""
 
     class Kind(models.TextChoices):
@@ -60,8 +59,6 @@ class RatingTable(models.Model):
     protocol_version = models.ForeignKey(ProtocolVersion, models.PROTECT, related_name="+")
     empty_means = models.CharField(max_length=10, blank=True)
     preview = models.JSONField(default=dict)
-    created_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
-    created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
         ordering = ["-id"]

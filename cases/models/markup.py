@@ -1,11 +1,11 @@
 from django.db import models
 
+from cases.models.authored import Authored
 from cases.models.job import Job
 from cases.models.recording import Recording
-from cases.models.user import User
 
 
-class Markup(models.Model):
+class Markup(Authored):
     """A revision of a recording's tiers. Small edits in quick succession share one."""
 
     class Kind(models.TextChoices):
@@ -23,8 +23,6 @@ class Markup(models.Model):
     summary = models.CharField(max_length=100)
     # Something rests on this revision, so the next edit starts another.
     sealed = models.BooleanField(default=False)
-    created_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
-    created_at = models.DateTimeField(auto_now_add=True)
     saved_at = models.DateTimeField(auto_now=True)
 
     class Meta:

@@ -5,6 +5,7 @@ from django.db import models
 from analysis.sources import Source
 from analysis.spans import Span
 from cases import storage
+from cases.models.authored import Authored
 from cases.models.case import Case
 from cases.models.job import Job
 from cases.models.user import User
@@ -49,7 +50,7 @@ class Recording(models.Model):
         return Source(self.path, self.sha256, self.filename, channel, spans)
 
 
-class Sample(models.Model):
+class Sample(Authored):
     """One revision of the speaker's stretches on one channel of a recording."""
 
     recording = models.ForeignKey(Recording, models.CASCADE, related_name="samples")
@@ -62,8 +63,6 @@ class Sample(models.Model):
     speaker = models.CharField(max_length=100, blank=True)
     # What the analyst declares of the speech, by the names in `cases.samples.FACTS`.
     facts = models.JSONField(default=dict)
-    created_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
-    created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
         ordering = ["recording_id", "revision"]

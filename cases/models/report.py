@@ -2,6 +2,7 @@ from typing import Any
 
 from django.db import models
 
+from cases.models.authored import Authored
 from cases.models.case import Case
 from cases.models.job import Job
 from cases.models.user import User
@@ -107,7 +108,7 @@ class ReportComment(models.Model):
         ordering = ["id"]
 
 
-class Bundle(models.Model):
+class Bundle(Authored):
     """One export of a case for disclosure."""
 
     case = models.ForeignKey(Case, models.CASCADE, related_name="bundles")
@@ -115,8 +116,6 @@ class Bundle(models.Model):
     job = models.OneToOneField(Job, models.RESTRICT, related_name="+")
     sha256 = StoredFileField(blank=True)
     size_bytes = models.PositiveBigIntegerField(default=0)
-    created_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
-    created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
         ordering = ["-id"]

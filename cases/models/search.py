@@ -1,13 +1,13 @@
 from django.db import models
 
+from cases.models.authored import Authored
 from cases.models.case import Case
 from cases.models.corpus import Corpus
 from cases.models.job import Job
 from cases.models.recording import Sample
-from cases.models.user import User
 
 
-class Search(models.Model):
+class Search(Authored):
     """The speakers of a corpus, ranked against one of a case's samples."""
 
     case = models.ForeignKey(Case, models.CASCADE, related_name="searches")
@@ -16,8 +16,6 @@ class Search(models.Model):
     criteria = models.JSONField(default=list)
     job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
     result = models.JSONField(null=True)
-    created_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
-    created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
         ordering = ["-id"]
