@@ -4,7 +4,7 @@ from django import forms
 
 from analysis.phonetics.tokens import FORMANTS, POINTS, Token, Track
 from cases.models.acoustics import TokenReview
-from frontend.forms.base import text_area
+from frontend.forms.base import CriteriaField, text_area
 
 PERCENTS = [round(100 * point) for point in POINTS]
 
@@ -47,13 +47,6 @@ class TableForm(forms.Form):
         widget=text_area(3),
         max_length=2000,
     )
-    criteria = forms.CharField(
-        label="Keep only these speakers",
-        required=False,
-        max_length=1000,
-        widget=text_area(2),
-        help_text="One condition a line, on the table's own columns, such as sex=M.",
+    criteria = CriteriaField(
+        "They name the table's own columns.", label="Keep only these speakers", max_length=1000
     )
-
-    def clean_criteria(self) -> list[str]:
-        return [line.strip() for line in self.cleaned_data["criteria"].splitlines() if line.strip()]

@@ -4,7 +4,8 @@ from typing import Any
 
 from django import forms
 
-from frontend.forms.base import text_area
+from analysis.comparison.declarations import _value as one_spelling
+from frontend.forms.base import CriteriaField, LinesField, text_area
 
 MOST_CHOICES = 12
 
@@ -22,16 +23,10 @@ class CorpusForm(forms.Form):
 class PopulationForm(forms.Form):
     """Tick boxes for each metadata column with few values, and free criteria for the rest."""
 
-    where = forms.CharField(
-        label="Other criteria",
-        required=False,
-        widget=text_area(2),
-        help_text="One a line, such as age=20..40 or accent=Leeds|York.",
-    )
-    excluded_speakers = forms.CharField(
+    where = CriteriaField(label="Other criteria")
+    excluded_speakers = LinesField(
         label="Speakers to leave out",
-        required=False,
-        widget=text_area(1),
+        rows=1,
         help_text="Codes of people confirmed to be this case's own speakers, one a line. Leaving "
         "out a voice because it sounds alike inflates the likelihood ratio.",
     )
@@ -54,9 +49,13 @@ class PopulationForm(forms.Form):
         self.other_columns = [c for c, found in values.items() if len(found) > MOST_CHOICES]
         self.columns = [c for c, found in values.items() if 0 < len(found) <= MOST_CHOICES]
         for column in self.columns:
-            # The speaker profile's link suggests a value, which this corpus may not have.
-            wanted = str(self.initial.get(f"is_{column}", "")).casefold()
-            self.initial[f"is_{column}"] = [v for v in values[column] if v.casefold() == wanted]
+            # The speaker profile's link suggests a value, which this corpus may spell otherwise.
+            wanted = one_spelling(column, str(self.initial.get(f"is_{column}", "")))
+            self.initial[f"is_{column}"] = [
+                value
+                for value in sorted(values[column])
+                if wanted and one_spelling(column, value) == wanted
+            ]
             self.fields[f"is_{column}"] = forms.MultipleChoiceField(
                 label=column.replace("_", " ").capitalize(),
                 required=False,
@@ -72,9 +71,6 @@ class PopulationForm(forms.Form):
         ticked = {column: self[f"is_{column}"].value() for column in self.columns}
         criteria = [f"{column}={'|'.join(values)}" for column, values in ticked.items() if values]
         return {
-            "criteria": criteria + self._lines("where"),
-            "excluded_speakers": self._lines("excluded_speakers"),
+            "criteria": criteria + LinesField.lines(self["where"].value()),
+            "excluded_speakers": LinesField.lines(self["excluded_speakers"].value()),
         }
-
-    def _lines(self, name: str) -> list[str]:
-        return [line.strip() for line in (self[name].value() or "").splitlines() if line.strip()]

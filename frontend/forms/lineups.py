@@ -4,8 +4,8 @@ from django import forms
 
 from cases.lineups import building, links, listening
 from cases.models.lineup import Lineup, Sitting
-from frontend.forms.base import text_area
-from frontend.forms.tools import CaseToolForm, CriteriaField, SampleField
+from frontend.forms.base import CriteriaField, text_area
+from frontend.forms.tools import CaseToolForm, SampleField
 
 
 class LineupForm(CaseToolForm):

@@ -9,7 +9,7 @@ from analysis.errors import Refusal
 from analysis.tables import column_name
 from cases.listening.protocols import current
 from cases.models.listening import RatingTable
-from frontend.forms.base import text_area
+from frontend.forms.base import LinesField, text_area
 
 
 class EntryForm(forms.Form):
@@ -90,9 +90,8 @@ class VariableForm(forms.Form):
     definition = forms.CharField(
         widget=text_area(2), max_length=600, help_text="What counts as a token, and what does not."
     )
-    variants = forms.CharField(
-        required=False,
-        widget=text_area(4),
+    variants = LinesField(
+        rows=4,
         help_text="One a line, such as [s] or dropped. The first nine get the keys 1 to 9.",
     )
     open_ended = forms.BooleanField(label="Raters may type other variants", required=False)
@@ -111,8 +110,7 @@ class VariableForm(forms.Form):
     retired = forms.BooleanField(label="Retired: keep its tokens, take no more", required=False)
 
     def clean_variants(self) -> tuple[str, ...]:
-        lines = self.cleaned_data["variants"].splitlines()
-        return tuple(line.strip() for line in lines if line.strip())
+        return tuple(self.cleaned_data["variants"])
 
 
 class RatingTableForm(forms.Form):

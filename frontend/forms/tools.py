@@ -10,16 +10,7 @@ from cases import corpora, explorations
 from cases.models.case import Case
 from cases.models.recording import Sample
 from cases.reference_profiles import Ratings
-from frontend.forms.base import text_area
-
-
-class CriteriaField(forms.CharField):
-    def __init__(self, help_text: str = "", **options: Any) -> None:
-        hint = f"One a line, such as sex=M, age=20..40 or accent=Leeds|York. {help_text}"
-        super().__init__(required=False, widget=text_area(2), help_text=hint, **options)
-
-    def clean(self, value: Any) -> list[str]:
-        return [line.strip() for line in super().clean(value).splitlines() if line.strip()]
+from frontend.forms.base import CriteriaField
 
 
 class SampleField(forms.ModelChoiceField):
