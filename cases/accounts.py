@@ -39,9 +39,9 @@ def add_user(actor: User | None, *, username: str, name: str = "", role: str) ->
     """The account has no password until its owner follows a link with `password_token`."""
     access.require_manager(actor)
     if not re.fullmatch(r"[\w.@+-]{1,150}", username):
-        raise Refusal("A user name has up to 150 letters, digits and @ . + - _, and no spaces.")
+        raise Refusal("A username has up to 150 letters, digits and @ . + - _, and no spaces.")
     if User.objects.filter(username__iexact=username).exists():
-        raise Refusal(f"The user name {username} is taken. Choose another.")
+        raise Refusal(f"The username {username} is taken. Choose another.")
     user = User.objects.create_user(username, name=name, role=role)
     audit.record(actor, "user.add", f"added {user} as {role}", user=user.pk)
     return user

@@ -14,7 +14,7 @@ STAFF_ROLES = [(role.value, role.label) for role in (User.Role.ANALYST, User.Rol
 class NamesForm(forms.Form):
     name = forms.CharField(label="Full name", max_length=200, help_text="As reports will print it.")
     username = forms.CharField(
-        label="User name", max_length=150, validators=[User.username_validator]
+        label="Username", max_length=150, validators=[User.username_validator]
     )
 
 
@@ -94,7 +94,7 @@ class CodeForm(forms.Form):
 class TokenForm(forms.Form):
     label = forms.CharField(max_length=100, help_text="What will use it.")
     client = forms.CharField(
-        label="Upload client's user name",
+        label="Upload client's username",
         required=False,
         help_text="The account is made if needed. Leave this empty for a token of your own.",
     )

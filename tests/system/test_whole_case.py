@@ -58,10 +58,10 @@ def test_a_case_from_upload_to_audit(
     passwords = {"New_password": PASSWORD, "The_password_again": PASSWORD}
 
     manager.goto(site.set_up_link())
-    fill(manager, Full_name="Lab Manager", User_name="manager", **passwords)
+    fill(manager, Full_name="Lab Manager", Username="manager", **passwords)
     click(manager, "Create account")
     click(manager, "People", "link")
-    fill(manager, Full_name="Case Analyst", User_name="analyst")
+    fill(manager, Full_name="Case Analyst", Username="analyst")
     click(manager, "Add")
     page.goto(manager.locator("#link").inner_text())
     fill(page, **passwords)
