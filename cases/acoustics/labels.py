@@ -19,6 +19,7 @@ from cases.markup.document import StoredTier, as_tier
 from cases.models.acoustics import TokenReview
 from cases.models.case import Case
 from cases.models.corpus import Population
+from cases.models.listening import RatingTable
 from cases.models.markup import Markup
 from cases.models.recording import Recording, Sample
 
@@ -69,9 +70,15 @@ def revision(case: Case) -> dict[str, Any]:
     used = [sample.recording_id for sample in samples.current_samples(case)]
     reviews = TokenReview.objects.filter(recording__case=case)
     counted = sorted(forms.case_counts(case).items())
+    heard = digest([[pk, each.counts] for pk, each in counted])
+    withdrawn = RatingTable.objects.filter(
+        corpus__in=case.populations.values("corpus"),
+        kind=RatingTable.Kind.COUNTS,
+        state=RatingTable.State.WITHDRAWN,
+    )
     return {
         "transcripts": digest(repr(sorted(_marked_up(used).items()))),
-        "tokens": [reviews.count(), digest([[pk, each.counts] for pk, each in counted])],
+        "tokens": [reviews.count(), heard, *withdrawn.values_list("pk", flat=True)],
     }
 
 

@@ -5,8 +5,10 @@ from analysis.labels.tiers import Item, Tier
 from analysis.phonetics.tokens import REVIEW_TIER
 from cases import comparisons, corpora, populations, staleness
 from cases.acoustics import reviewing
+from cases.listening import imports
 from tests.analysis.phonetics.signals import RATE_HZ, vowel
 from tests.cases.acoustics.conftest import PHONES, add_tier
+from tests.fixtures.listening import imported
 
 
 def labelled_corpus(folder):
@@ -45,3 +47,22 @@ def test_a_run_keeps_the_labels_that_it_used(analyst, case, measurement, exhibit
     now = staleness.inputs(case)
     assert len(staleness.reasons(labelled.inputs, now)) == 2
     assert staleness.reasons(plain.inputs, now) == []
+
+
+def test_withdrawing_reference_counts_makes_a_run_on_them_stale(
+    manager, analyst, case, questioned, known, population
+):
+    speaker = population.entries.first().speaker
+    table = imported(
+        population.corpus, f"speaker,variable,variant,count\n{speaker},t,ʔ,9\n", "counts"
+    )
+    plain, counted = (
+        comparisons.start_comparison(analyst, case, population, systems=systems)
+        for systems in (["f0"], ["f0", "counts"])
+    )
+    assert staleness.reasons(counted.inputs, staleness.inputs(case)) == []
+
+    imports.withdraw(manager, table, reason="The columns were swapped.")
+    (reason,) = staleness.reasons(counted.inputs, staleness.inputs(case))
+    assert "counts have changed" in reason
+    assert staleness.reasons(plain.inputs, staleness.inputs(case)) == []
