@@ -1,14 +1,15 @@
 """The transcripts, phone tiers, token reviews and counts that go with audio into the science."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from random import Random
 from typing import Any
 
 from analysis.auditory.counts import Counts
 from analysis.cache import digest
 from analysis.labels.tiers import Item, Tier
-from analysis.phonetics.counting import COUNT_TIER, count_tier, spread
+from analysis.phonetics.counting import COUNT_TIER, count_tier
 from analysis.phonetics.segments import PHONE_TIER, WORD_TIER
 from analysis.phonetics.tokens import REVIEW_TIER, review_item
 from analysis.sources import Member, Source
@@ -110,15 +111,15 @@ def _has_sentences(tier: Tier) -> bool:
 
 
 def _population_counts(population: Population) -> Iterable[tuple[int, list[Tier]]]:
-    """A row of an imported table goes with its session's first recording."""
-    entries = list(population.entries.select_related("speaker", "recording"))
-    recordings = {entry.recording_id: entry.recording for entry in entries}
-    first = {(entry.speaker.code, entry.session): entry.recording for entry in reversed(entries)}
+    recordings, sessions = {}, defaultdict(list)
+    for entry in population.entries.select_related("speaker", "recording"):
+        recordings[entry.recording_id] = entry.recording
+        sessions[entry.speaker.code, entry.session].append(entry.recording_id)
     for heard in reference.counts_from(reference.population_forms(population)):
         if heard.recording_id in recordings:
             yield heard.recording_id, _timed(heard, recordings[heard.recording_id])
-        elif not heard.recording_id and (recording := first.get((heard.speaker, heard.session))):
-            yield recording.pk, _untimed(heard)
+        elif not heard.recording_id and (files := sessions[heard.speaker, heard.session]):
+            yield from zip(files, _untimed(heard, len(files)), strict=True)
 
 
 def _timed(heard: Counts, recording: Recording) -> list[Tier]:
@@ -131,13 +132,25 @@ def _timed(heard: Counts, recording: Recording) -> list[Tier]:
     ]
 
 
-def _untimed(heard: Counts) -> list[Tier]:
-    """Without the length of the speech, only the variants' shares can be used."""
-    rates = _rates() if heard.speech_s else set()
-    return [
-        count_tier(key, spread(counts, heard.speech_s or UNTIMED_S), is_rate=key in rates)
-        for key, counts in heard.counts.items()
-    ]
+def _untimed(heard: Counts, files: int) -> list[list[Tier]]:
+    """A session's imported counts, dealt among its files: an excerpt may come from any of them.
+
+    The places are random. Evenly spaced tokens would give every excerpt the session's own shares,
+    and the validation would not see how much a few tokens vary.
+    """
+    # A rate needs the length of the speech, which is not known for each of several files.
+    rates = _rates() if heard.speech_s and files == 1 else set()
+    each_s = (heard.speech_s or UNTIMED_S) / files
+    tiers: list[list[Tier]] = [[] for _ in range(files)]
+    for key, counts in heard.counts.items():
+        random = Random(digest([heard.speaker, heard.session, key]))
+        dealt: list[list[Item]] = [[] for _ in range(files)]
+        for variant in sorted(Counter(counts).elements()):
+            time_s = round(random.uniform(0, each_s), 3)
+            random.choice(dealt).append(Item(time_s, time_s, variant))
+        for own, items in zip(tiers, dealt, strict=True):
+            own.append(count_tier(key, items, is_rate=key in rates))
+    return tiers
 
 
 def _rates() -> set[str]:
