@@ -44,6 +44,7 @@ def page(request: Request, case_id: int) -> HttpResponse:
         "case": case,
         "choices": choices,
         "blind": blind,
+        "disputed": case.kind == Case.Kind.DISPUTED,
         "first": first,
         "second": shown[1] if len(shown) > 1 else None,
         "panes": [(recording, marked.get(recording.pk, 0) + 1) for recording in shown],

@@ -10,6 +10,8 @@ def test_from_a_label_file_to_a_report(page, analyst, case, call, population):
     log_in(page, analyst)
     page.goto(f"/cases/{case.pk}/")
     page.get_by_role("link", name="Mark-up").first.click()
+    assert "add a note tier “Disputed”" in page.locator(".lead").inner_text()
+    assert not page.get_by_role("button", name="Use as the questioned speaker").count()
     page.get_by_text("Import and export").click()
     page.get_by_label("Label file").set_input_files(call[1])
     page.get_by_label("What the file holds").select_option("by_label")
