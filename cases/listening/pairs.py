@@ -13,7 +13,7 @@ from cases.listening import consensus, forms, reference, reveals, variables
 from cases.models.case import Case
 from cases.models.corpus import Population
 from cases.models.listening import Assessment
-from cases.models.recording import Recording
+from cases.models.recording import Recording, Sample
 from cases.models.user import User
 from cases.recordings import case_of
 
@@ -124,10 +124,15 @@ def _form_cautions(chosen: list[Assessment]) -> list[str]:
                 f"{recording} was rated in another protocol or version ({form.protocol}), so "
                 "ratings that do not mean the same in both are left out."
             )
-        if form.locked and form.sample != samples.current_sample(recording):
+        if form.locked and _stretches(form.sample) != _stretches(samples.current_sample(recording)):
             cautions.append(
                 f"The speaker's stretches in {recording} changed after it was described."
             )
         if state := form.profile.get("state"):
             cautions.append(f"Noted of the speaker's state in {recording}: {state}")
     return cautions
+
+
+def _stretches(sample: Sample | None) -> tuple[int, list[list[int]]] | None:
+    """A new label or declared fact is a new revision too, but of the same speech."""
+    return (sample.channel, sample.offsets) if sample else None

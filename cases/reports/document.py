@@ -94,7 +94,8 @@ class Section:
     """`methods`, `references` and `limitations` are gathered into the report's own sections.
 
     `stale` says why what it shows is out of date, which blocks review and issue. `leanings` are
-    the ways that findings by ear point: 1 to the first proposition, -1 to the second.
+    the ways that findings by ear point, each after its suspect: 1 to the first proposition, -1 to
+    the second.
     """
 
     title: str
@@ -103,7 +104,7 @@ class Section:
     references: Sequence[str] = ()
     limitations: Sequence[str] = ()
     stale: Sequence[str] = ()
-    leanings: Sequence[int] = ()
+    leanings: Sequence[tuple[str, int]] = ()
     appendix: bool = False
 
 

@@ -25,6 +25,7 @@ class Answer:
     log10_lr: float | None
     sides: Sides = SAME_OR_DIFFERENT
     notes: Sequence[str] = ()
+    suspect: str = ""
 
 
 @dataclass(frozen=True)

@@ -49,12 +49,19 @@ def _stale(version: ReportVersion, now: Assembly) -> list[str]:
 
 
 def point_different_ways(draft: Draft, sections: list[Section]) -> bool:
-    """Whether any finding by ear, or the analyst's own judgement, opposes a computed LR."""
+    """Whether any finding by ear, or the analyst's own judgement, opposes a computed LR.
+
+    One that names a suspect of the run is held against that suspect's LRs alone.
+    """
     by_ear = {leaning for section in sections for leaning in section.leanings}
     if draft.judged:
-        by_ear.add(_LEANINGS.get(draft.opinion.favours, 0))
-    computed = draft.run.log10_lrs if draft.run else []
-    return any(leaning * log10_lr < 0 for leaning in by_ear for log10_lr in computed)
+        by_ear.add(("", _LEANINGS.get(draft.opinion.favours, 0)))
+    answers = draft.run.answers if draft.run else []
+    return any(
+        leaning * (answer.log10_lr or 0) < 0
+        for suspect, leaning in by_ear
+        for answer in [each for each in answers if each.suspect == suspect] or answers
+    )
 
 
 def _obstacles(now: Assembly) -> Iterator[str]:

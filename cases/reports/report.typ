@@ -64,7 +64,7 @@
   set text(size: 9.5pt, number-width: "tabular", hyphenate: false)
   table(
     columns: widths(part),
-    inset: (x: 4pt, y: 4.5pt),
+    inset: (x: 5pt, y: 4.5pt),
     align: (x, y) => if x in part.numeric { right } else { left },
     stroke: (x, y) => (top: if y <= 1 { 0.7pt } else { rule }, bottom: rule),
     fill: (x, y) => if y - 1 in part.marked { rgb("#e8edf0") },
@@ -98,11 +98,11 @@
 } else if part.kind == "bullets" {
   list(..part.entries.map(spans))
 } else if part.kind == "facts" {
-  pad(left: gutter, {
+  block(breakable: size(part) > 900, pad(left: gutter, {
     set text(size: 10pt)
     facts(part.rows.map(row => row.map(spans)), width: if part.rows.any(row => size((rows: row.first())) > 19) { 48mm } else { 30mm })
     if part.record != none { block(above: 0.8em, text(size: 9.5pt, source(part.record))) }
-  })
+  }))
 } else if part.kind == "table" {
   tabulate(part, section.key == "records")
 } else if part.kind == "figure" {

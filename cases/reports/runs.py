@@ -52,7 +52,8 @@ def _run(row: Comparison, stale: list[str]) -> Run:
         asked_at=row.created_at,
         settings=_settings(row),
         answers=[
-            Answer(question(f), f["log10_lr"], notes=_notes(result, f)) for f in result["findings"]
+            Answer(question(f), f["log10_lr"], notes=_notes(result, f), suspect=f["suspect"])
+            for f in result["findings"]
         ],
         ending=ending(row.job),
         unfinished=row.job.unfinished,

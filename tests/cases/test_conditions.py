@@ -1,4 +1,5 @@
 import io
+import re
 from types import SimpleNamespace
 
 import numpy as np
@@ -15,7 +16,7 @@ from cases.conditions import choosing, library
 from cases.jobs import ledger
 from cases.models.audit import AuditEvent
 from cases.models.conditions import LabSound
-from cases.reports.document import Figure, Paragraph
+from cases.reports.document import Figure, Paragraph, Table
 from cases.reports.sections import conditions as section
 from tests.fixtures.lab import run_jobs
 
@@ -114,3 +115,7 @@ def test_a_runs_own_estimate_is_checked_and_reported(analyst, case, questioned, 
     assert "used as they are" in words
     (figure,) = (block for block in blocks if isinstance(block, Figure))
     assert len(figure.draw().axes) == 2
+    (table,) = (block for block in blocks if isinstance(block, Table))
+    shown = {row[0]: row[1] for row in table.rows}
+    assert re.fullmatch(r"\d,\d{3}", shown["Upper band edge (Hz)"])
+    assert re.fullmatch(r"−?\d+\.\d", shown["Slope of the speech (dB/octave)"])

@@ -1,5 +1,6 @@
 """The acoustic measures: how alike the voices are, and how common their values."""
 
+import re
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
@@ -25,6 +26,8 @@ PRINTED = {
     "shimmer_percent", "hnr_db", "cpps_db", "mfcc_1", "mfcc_2",
 }  # fmt: skip
 MOST_CATEGORIES = 5
+# What to supply for a withheld measure is advice to the analyst, which a court has no use for.
+_REMEDY = re.compile(r"(?<= times): add [^.]*")
 METHOD = (
     "Features of each voice, such as its pitch, its resonances and its tempo, were measured by "
     "program (with Praat {praat} for phonation). Where there was a population, it was measured in "
@@ -35,9 +38,9 @@ METHOD = (
 REFERENCES = [
     "Boersma, P. (1993). Accurate short-term analysis of the fundamental frequency and the "
     "harmonics-to-noise ratio of a sampled sound. Proceedings of the Institute of Phonetic "
-    "Sciences, Amsterdam, 17, 97-110.",
+    "Sciences, Amsterdam, 17, 97–110.",
     "Nolan, F. and Grigoras, C. (2005). A case for formant analysis in forensic speaker "
-    "identification. International Journal of Speech, Language and the Law, 12(2), 143-173.",
+    "identification. International Journal of Speech, Language and the Law, 12(2), 143–173.",
 ]
 
 
@@ -85,9 +88,10 @@ def _pair(draft: Draft, pair: Pair, record: Record, *, named: bool) -> list[Bloc
 
 
 def _group(group: GroupStanding, record: Record, own_lr: list[Block]) -> list[Block]:
+    sentence = _REMEDY.sub(", which were not available", group.sentence)
     blocks: list[Block] = [
         Heading(group.title),
-        Paragraph([f"{group.description} ", record.cite(group.sentence)]),
+        Paragraph([f"{group.description} ", record.cite(sentence)]),
     ]
     if not group.headline or group.is_absent:
         return blocks

@@ -32,8 +32,16 @@ _METHOD = (
 )
 _NO_NUMBER = (
     "The findings by ear are expert judgement. No validated method turns them into a likelihood "
-    "ratio, and they have not been multiplied into one. Stress, tiredness, alcohol and emotion "
-    "change a voice, and the intervals on counts leave out such changes between occasions."
+    "ratio, and they have not been multiplied into one."
+)
+_COUNTED = (
+    "The counts made by ear were also one of the systems of the automatic comparison, so they are "
+    "not further, separate evidence. The other findings by ear are expert judgement, and no "
+    "validated method turns them into a likelihood ratio."
+)
+_OCCASIONS = (
+    "Stress, tiredness, alcohol and emotion change a voice, and the intervals on counts leave out "
+    "such changes between occasions."
 )
 _NO_POPULATION = (
     "There are no population data for {}, so typicality there rests on the analyst’s experience."
@@ -53,7 +61,7 @@ def build(draft: Draft) -> Section | None:
     if not locked:
         return Section("Blind order", _blinding(draft)) if early else None
     record, judged = Record.at("Listening forms", "listening", case.pk), findings.findings(case)
-    blocks, limitations = list(_profiles(locked)), [_NO_NUMBER]
+    blocks, limitations = list(_profiles(locked)), [f"{_standing(draft)} {_OCCASIONS}"]
     compared: list[tuple[Finding | None, pairs.Pair | None]] = [
         (finding, _judged_pair(case, finding)) for finding in judged
     ]
@@ -72,8 +80,15 @@ def build(draft: Draft) -> Section | None:
         references=_REFERENCES if any(form.degrees for form in locked) else (),
         limitations=list(dict.fromkeys(limitations)),
         stale=list(dict.fromkeys(reason for finding in judged for reason in finding.stale)),
-        leanings=sorted({_LEANINGS[f.direction] for f in judged if f.direction in _LEANINGS}),
+        leanings=sorted(
+            {(f.known_speaker, _LEANINGS[f.direction]) for f in judged if f.direction in _LEANINGS}
+        ),
     )
+
+
+def _standing(draft: Draft) -> str:
+    used = {s["name"] for finding in draft.result.get("findings", ()) for s in finding["systems"]}
+    return _COUNTED if "counts" in used else _NO_NUMBER
 
 
 def _blinding(draft: Draft) -> list[Block]:

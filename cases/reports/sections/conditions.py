@@ -26,9 +26,14 @@ if TYPE_CHECKING:
 ORDER = 50
 METHOD = (
     "Telephones, rooms and noise change how a voice measures. So the population's recordings "
-    "were processed to sound like each exhibit before the system was fitted and tested. The "
-    "settings were found by trying many on a sample of the population and seeing which gave "
-    "recordings with the same echo, noise and frequency range as the exhibit."
+    "were processed to sound like each exhibit before the system was fitted and tested. "
+    "Except where the analyst set them, the settings were found by trying many on a sample of the "
+    "population and seeing which gave recordings with the same echo, noise and frequency range as "
+    "the exhibit."
+)
+READING_THE_CHECK = (
+    "A measure is unlike only where it lies well outside the range of 9 in 10 of them. These are "
+    "quick measures, made alike on both sides, and can differ from the estimates above."
 )
 LIMITATION = (
     "The recording conditions were simulated. A simulation approximates the real room and "
@@ -101,8 +106,8 @@ def _checked(simulation: Simulation, side: str, names: list[str]) -> list[Block]
         measures = [
             [
                 f"{m['name']} ({m['unit']})",
-                f"{m['exhibit']:g}",
-                f"{m['low']:g} to {m['high']:g}",
+                _shown(m, "exhibit"),
+                f"{_shown(m, 'low')} to {_shown(m, 'high')}",
                 "unlike" if m["unlike"] else "alike",
             ]
             for m in check["measures"]
@@ -110,10 +115,21 @@ def _checked(simulation: Simulation, side: str, names: list[str]) -> list[Block]
         columns = ["Measure", "Exhibit", "Simulated (9 in 10)", "Finding"]
         blocks += [
             Figure(f"Spectra of {against}.", partial(_plot, check["spectra"], side), record),
-            Table(f"Measures of {against}.", columns, measures, record, numeric=[1, 2]),
+            Table(
+                f"Measures of {against}. {READING_THE_CHECK}",
+                columns,
+                measures,
+                record,
+                numeric=[1, 2],
+            ),
             *(Paragraph(caveat["text"], "caution") for caveat in check["caveats"]),
         ]
     return blocks
+
+
+def _shown(measure: dict[str, Any], key: str) -> str:
+    decimals = 0 if measure["unit"] == "Hz" else 1
+    return f"{measure[key]:z,.{decimals}f}".replace("-", "−")
 
 
 def _plot(spectra: dict[str, Any], side: str) -> "Plot":

@@ -3,6 +3,8 @@
 from functools import partial
 from typing import Any
 
+from django.utils.text import capfirst
+
 from analysis.closedset import wording
 from analysis.closedset.results import COMPENSATIONS
 from analysis.closedset.systems import SYSTEMS
@@ -16,8 +18,9 @@ from cases.reports.draft import Answer, Draft, Run
 
 ORDER = 90
 METHOD = (
-    "Each candidate's voice was modelled from their undisputed speech, and each disputed stretch "
-    "was scored against those models. The scores were turned into a likelihood ratio using mock "
+    "Each candidate's voice was modelled from their undisputed speech, following Enzinger and "
+    "Morrison (2015), and each disputed stretch was scored against those models. "
+    "The scores were turned into a likelihood ratio using mock "
     "utterances: pieces of speech, no longer than the disputed stretch, whose speaker is known and "
     "which were kept out of the models. The interval shows how far the result moves when that "
     "calibration is repeated on resampled speakers or turns."
@@ -31,7 +34,7 @@ DISTANCE_METHOD = (
 )
 REFERENCE = (
     "Enzinger, E. and Morrison, G. S. (2015). Mismatched distances from speakers to telephone in "
-    "a forensic-voice-comparison case. Speech Communication 70, 28-41."
+    "a forensic-voice-comparison case. Speech Communication 70, 28–41."
 )
 CLOSED_SET = (
     "The likelihood ratios weigh the candidates against each other. They give no support to "
@@ -85,7 +88,7 @@ def build(draft: Draft) -> Section | None:
             c.question,
             c.lr,
             c.interval,
-            " ".join([f"{c.verbal}.", *c.notes]),
+            " ".join([f"{capfirst(c.verbal)}.", *c.notes]),
         ]
         for f in result["results"]
         for c in wording.conclusions(f, draft.scale)

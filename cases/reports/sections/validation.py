@@ -38,8 +38,9 @@ def build(draft: Draft) -> Section | None:
     row, result = draft.comparison, draft.result
     several = len(result["validations"]) > 1
     blocks: list[Block] = []
-    for index, validation in enumerate(result["validations"]):
-        record = record_of(row, index)
+    as_found = [f["validation"] for f in result["findings"] if f["validation"] is not None]
+    for index in dict.fromkeys([*as_found, *range(len(result["validations"]))]):
+        validation, record = result["validations"][index], record_of(row, index)
         if several:
             served = [question(f) for f in result["findings"] if f["validation"] == index]
             blocks.append(Heading(f"For {'; '.join(served)}"))

@@ -52,3 +52,9 @@ def test_the_report_gives_each_measure_with_its_plots(case, measurement):
     assert ["Median f0", "100 Hz", "–", "125 Hz", "–"] in tables[0].rows
     assert all(block.draw().axes for block in section.blocks if isinstance(block, Figure))
     assert reading.pairs(None, measurement)[0].exhibits[0].voice.praat_version in section.methods[0]
+
+
+def test_the_report_says_why_a_measure_is_withheld_but_not_what_to_upload(case, measurement):
+    printed = repr(acoustics.build(SimpleNamespace(case=case, comparison=None)).blocks)
+    assert "times, which were not available." in printed
+    assert "TextGrid" not in printed

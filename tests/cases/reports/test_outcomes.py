@@ -1,4 +1,5 @@
 import re
+from types import SimpleNamespace
 
 import pytest
 
@@ -8,6 +9,8 @@ from cases import comparisons, lab, samples
 from cases.jobs import ledger
 from cases.listening import entries, forms, judgements
 from cases.reports import conclusions, frozen, readiness, review
+from cases.reports.document import Section
+from cases.reports.draft import Answer
 from tests.fixtures.reports import BY_EAR, compared, drafted, issued, text_of
 
 
@@ -109,3 +112,19 @@ def test_findings_that_point_different_ways_must_be_addressed(
     version = drafted(expert, case, disagreement="The caller shouts, which the ear weighs more.")
     review.submit(expert, version)
     assert "The caller shouts" in text_of(version, "opinion")
+
+
+@pytest.mark.parametrize(
+    ("leanings", "opposed"),
+    [
+        ([("A", 1)], False),
+        ([("A", 1), ("B", -1)], False),
+        ([("B", 1)], True),
+        ([("A", -1)], True),
+        ([("a label since changed", 1)], True),
+    ],
+)
+def test_a_finding_by_ear_is_held_against_its_own_suspects_ratio(leanings, opposed):
+    answers = [Answer("Q against A", 2.0, suspect="A"), Answer("Q against B", -1.0, suspect="B")]
+    draft = SimpleNamespace(judged=False, run=SimpleNamespace(answers=answers))
+    assert readiness.point_different_ways(draft, [Section("", [], leanings=leanings)]) is opposed
