@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST
 
 from analysis.errors import Refusal
 from cases import access, lab, storage
-from cases.models.case import Case
+from cases.models.case import Assignment, Case
 from cases.models.report import ReportComment, ReportVersion
 from cases.reports import differences, drafting, issuing, readiness, register, review
 from cases.reports.runs import runs_of
@@ -56,6 +56,7 @@ def _show(
         "pending": pending,
         "standing": readiness.standing(shown) if is_newest else None,
         "reviews": shown.reviews.select_related("reviewer"),
+        "reviewers": case.assignments.filter(role=Assignment.Role.REVIEWER).select_related("user"),
         "own_work": review.is_own_work(request.user, shown),
         "may": usable_rights(request, case) if is_newest else set(),
         "lab_unnamed": not document["lab"],

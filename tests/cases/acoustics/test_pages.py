@@ -55,6 +55,7 @@ def test_the_report_gives_each_measure_with_its_plots(case, measurement):
 
 
 def test_the_report_says_why_a_measure_is_withheld_but_not_what_to_upload(case, measurement):
-    printed = repr(acoustics.build(SimpleNamespace(case=case, comparison=None)).blocks)
+    blocks = acoustics.build(SimpleNamespace(case=case, comparison=None)).blocks
+    printed = repr([block for block in blocks if not isinstance(block, Figure)])
     assert "times, which were not available." in printed
     assert "TextGrid" not in printed

@@ -132,3 +132,12 @@ def test_blind_order_and_access_cover_every_page_and_export(by_ear, expert, stra
     for act in (drafting.draft_report, exporting.request_bundle):
         with pytest.raises(PermissionDenied, match="blind order"):
             act(expert, case)
+
+
+def test_the_author_is_told_whom_a_version_waits_for(by_ear, expert, case, reviewer, client):
+    review.submit(expert, by_ear)
+    client.force_login(expert)
+    page = f"/cases/{case.pk}/report/"
+    assert f"Assigned to review: {reviewer}." in client.get(page).text
+    case.assignments.filter(user=reviewer).delete()
+    assert "A manager assigns a reviewer" in client.get(page).text
