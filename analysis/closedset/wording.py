@@ -81,6 +81,8 @@ def _conclusion(evidence: Json, finding: Json, reading: Json, scale: Scale) -> C
         in_a_sentence(log10_lr, scale, sides),
         format_lr(log10_lr, scale),
         format_log10(log10_lr, scale),
-        " to ".join(dict.fromkeys(format_lr(end, scale) for end in (low, high))),
+        "All at the bound"
+        if evidence["capped"] and low == high
+        else " to ".join(dict.fromkeys(format_lr(end, scale) for end in (low, high))),
         evidence,
     )

@@ -39,7 +39,7 @@ def not_validated_for(exhibits: Exhibits, members: Sequence[Member]) -> list[Cav
     caveats, unrecorded = [], []
     for trait, words in TRAITS.items():
         stated = {name: getattr(facts, trait) for name, facts in exhibits.items()}
-        values = {_value(trait, text) for text in stated.values()}
+        values = {one_spelling(trait, text) for text in stated.values()}
         usual = next(filter(None, (_differs(trait, d, members) for d in exhibits.values())), "")
         if usual or len(values - {""}) > 1:
             listed = [f"{name}: {text}" for name, text in stated.items() if text]
@@ -81,7 +81,7 @@ def mixed_sexes(members: Sequence[Member]) -> list[Caveat]:
 
 def _differs(trait: str, declared: Declared, members: Sequence[Member]) -> str:
     """The population's usual value, if the declared one is rare in it."""
-    value, counts = _value(trait, getattr(declared, trait)), _population(trait, members)
+    value, counts = one_spelling(trait, getattr(declared, trait)), _population(trait, members)
     if not value or not counts or counts[value] >= LEAST_SHARE * counts.total():
         return ""
     return counts.most_common(1)[0][0]
@@ -89,12 +89,12 @@ def _differs(trait: str, declared: Declared, members: Sequence[Member]) -> str:
 
 def _population(trait: str, members: Sequence[Member]) -> Counter[str]:
     """How many speakers have each value."""
-    stated = {(m.speaker, _value(trait, m.metadata.get(trait, ""))) for m in members}
+    stated = {(m.speaker, one_spelling(trait, m.metadata.get(trait, ""))) for m in members}
     return Counter(value for _, value in sorted(stated) if value)
 
 
 @cache
-def _value(trait: str, text: str) -> str:
+def one_spelling(trait: str, text: str) -> str:
     """One spelling for "m" and "Male", and for "en", "en-GB" and "English"."""
     text = text.strip().casefold()
     if text in NOT_KNOWN:

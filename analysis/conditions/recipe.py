@@ -237,7 +237,7 @@ class Recipe:
             edges = zip(("below", "above"), self.band_hz, strict=True)
             steps.append("Cut " + " and ".join(f"{end} {hz:g} Hz" for end, hz in edges if hz))
         if any(self.eq_db):
-            steps.append(f"Equalised by {min(self.eq_db):+g} to {max(self.eq_db):+g} dB")
+            steps.append(f"Equalised by {min(self.eq_db) + 0:g} to {max(self.eq_db) + 0:g} dB")
         if self.noise:
             steps.append(self.noise.describe())
         if self.level_db is not None:
@@ -247,6 +247,7 @@ class Recipe:
         steps += [f"Coded with {codec.describe()}" for codec in self.codecs]
         if self.lost_share:
             steps.append(f"{100 * self.lost_share:g}% of 20 ms packets lost")
+        steps = [re.sub(r" -(?=\d)", " −", step) for step in steps]
         return steps or ["The recordings are used as they are"]
 
 

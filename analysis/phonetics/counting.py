@@ -6,7 +6,7 @@ A tier called "(th)" holds one token an item, labelled with its variant. One cal
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from analysis.labels.tiers import Item, Tier
@@ -23,12 +23,6 @@ class Tally(NamedTuple):
 
 def count_tier(variable: str, items: Iterable[Item], *, is_rate: bool) -> Tier:
     return Tier(f"({variable})" + (" per minute" if is_rate else ""), tuple(sorted(items)))
-
-
-def spread(counts: Mapping[str, int], duration_s: float) -> list[Item]:
-    """Counts that came without times, placed evenly, so that an excerpt takes its share."""
-    times = ((duration_s * (k + 0.5) / n, text) for text, n in counts.items() for k in range(n))
-    return [Item(time_s, time_s, text) for time_s, text in times]
 
 
 def tallies(tiers: Sequence[Tier], timeline: Timeline) -> dict[str, Tally]:

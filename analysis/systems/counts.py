@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from analysis.cache import Arrays
-from analysis.spans import total_s
+from analysis.spans import Span, intersect, total_s
 from analysis.systems.base import RATE_HZ, Scorer, Speech, System, Training
 
 VARIABLES, VARIANTS = 32, 8
@@ -20,6 +20,7 @@ class Counts(System):
     """
 
     name = "counts"
+    version = 2
     title = "Annotated counts"
     description = (
         "How often each variant of a sound, and each filler, was heard, weighed against how the "
@@ -38,10 +39,12 @@ class Counts(System):
         rates = [name for name, tally in found.items() if tally.is_rate]
         if not heard and not rates:
             return {}
+        # The labels cover only the first of several files that were joined.
+        examined = intersect(speech.spans, [Span(0, timeline.offsets_s[-1])])
         return {
             "tokens": np.array(heard, str).reshape(-1, 2),
             "rates": np.array(rates, str),
-            "minutes": np.array(total_s(speech.spans) / 60),
+            "minutes": np.array(total_s(examined) / 60),
         }
 
     def background(self, features: Sequence[Arrays]) -> Arrays:

@@ -34,10 +34,6 @@ def net_spans(tiers: list[StoredTier], name: str, *, with_overlap: bool = False)
     return [span for span in subtract(own, holes) if span.duration_s > SLIVER_S]
 
 
-def speaker_spans(recording: Recording, name: str) -> list[Span]:
-    return net_spans(revisions.stored_tiers(recording), name)
-
-
 def tier_behind(sample: Sample, tiers: list[StoredTier]) -> str | None:
     """The speaker tier that would give this very sample now, if there is one."""
     for tier in tiers:

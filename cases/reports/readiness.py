@@ -38,12 +38,13 @@ def _stale(version: ReportVersion, now: Assembly) -> list[str]:
         if version.fingerprints.get(key) != now.fingerprints.get(key)
         and not (key == "amendment" and version.issued_at)
     ]
-    run = now.draft.run
+    run, where = now.draft.run, ", ".join(changed)
+    differs = f"The case has changed since this version, or fvclab's wording has, in {where}."
     return distinct(
         [
             *(f"Run {run.number} is stale. {why}" for run in [run] if run for why in run.stale),
             *(why for section in now.sections.values() for why in section.stale),
-            f"The case has changed since this version, in {', '.join(changed)}." if changed else "",
+            differs if changed else "",
         ]
     )
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from django import forms
 
-from analysis.comparison.declarations import _value as one_spelling
+from analysis.comparison.declarations import one_spelling
 from frontend.forms.base import CriteriaField, LinesField, text_area
 
 MOST_CHOICES = 12

@@ -15,7 +15,7 @@ class Command(LabCommand):
     needs_database = True
 
     def arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("name", help="the account's user name")
+        parser.add_argument("name", help="the account's username")
         parser.add_argument("--days", type=int, default=tokens.DEFAULT_DAYS, help="its lifetime")
         parser.add_argument(
             "--scope",

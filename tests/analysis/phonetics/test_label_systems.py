@@ -5,7 +5,7 @@ import pytest
 
 from analysis.labels.tiers import Item, Tier
 from analysis.metrics import eer
-from analysis.phonetics.counting import count_tier, spread
+from analysis.phonetics.counting import count_tier
 from analysis.phonetics.tokens import REVIEW_TIER, review_item
 from analysis.sources import Source
 from analysis.spans import Span
@@ -14,6 +14,11 @@ from analysis.systems.catalogue import SYSTEMS
 from tests.analysis.phonetics.signals import MAN_HZ, RATE_HZ, vowel
 
 BAND_HZ = (0, 8000)
+
+
+def spread(counts, duration_s):
+    times = ((duration_s * (k + 0.5) / n, text) for text, n in counts.items() for k in range(n))
+    return [Item(time_s, time_s, text) for time_s, text in times]
 
 
 def speech_of(samples, tiers, spans=()):
@@ -69,6 +74,13 @@ def test_only_the_counts_in_the_excerpt_are_used():
     tier = count_tier("t", spread({"ʔ": 20}, 10), is_rate=False)
     found = SYSTEMS["counts"].extract(speech_of(np.zeros(2 * RATE_HZ), [tier], (Span(4, 6),)))
     assert len(found["tokens"]) == 4
+
+
+def test_a_rate_is_over_the_speech_that_has_labels():
+    tier = count_tier("like", spread({"like": 20}, 10), is_rate=True)
+    joined_to_another_file = speech_of(np.zeros(9 * RATE_HZ), [tier], (Span(0, 3),))
+    found = SYSTEMS["counts"].extract(joined_to_another_file)
+    assert len(found["tokens"]) / found["minutes"] == pytest.approx(120)
 
 
 @pytest.mark.parametrize("name", ["f0", "ltfd", "tempo", "vowels", "filled_pauses", "counts"])
