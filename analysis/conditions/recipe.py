@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from analysis.cache import digest
@@ -182,7 +183,7 @@ class Recipe:
 
     @property
     def key(self) -> str:
-        return digest(_plain(asdict(self), float))
+        return _key(self)
 
     @property
     def clips(self) -> tuple[Clip, ...]:
@@ -236,7 +237,7 @@ class Recipe:
             edges = zip(("below", "above"), self.band_hz, strict=True)
             steps.append("Cut " + " and ".join(f"{end} {hz:g} Hz" for end, hz in edges if hz))
         if any(self.eq_db):
-            steps.append(f"Equalised by {min(self.eq_db):+g} to {max(self.eq_db):+g} dB")
+            steps.append(f"Equalised by {min(self.eq_db) + 0:g} to {max(self.eq_db) + 0:g} dB")
         if self.noise:
             steps.append(self.noise.describe())
         if self.level_db is not None:
@@ -246,7 +247,13 @@ class Recipe:
         steps += [f"Coded with {codec.describe()}" for codec in self.codecs]
         if self.lost_share:
             steps.append(f"{100 * self.lost_share:g}% of 20 ms packets lost")
+        steps = [re.sub(r" -(?=\d)", " −", step) for step in steps]
         return steps or ["The recordings are used as they are"]
+
+
+@lru_cache
+def _key(recipe: Recipe) -> str:
+    return digest(_plain(asdict(recipe), float))
 
 
 def _with_tuples(stored: Mapping[str, Any]) -> dict[str, Any]:

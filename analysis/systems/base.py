@@ -8,7 +8,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from analysis.cache import Arrays
+from analysis.cache import Arrays, FeatureCache
 from analysis.sources import Source
 from analysis.spans import Span, merge
 
@@ -26,7 +26,7 @@ class Speech:
 
     `samples` are at `RATE_HZ`, pauses included, and `spans` are the speech in them. `band_hz` is
     the band that both sides of the comparison have, and `own_band_hz` this side's. `source.spans`
-    say where in the file the samples came from.
+    say where in the file the samples came from. `cores` may be used on this recording alone.
     """
 
     samples: np.ndarray
@@ -35,6 +35,8 @@ class Speech:
     own_band_hz: tuple[float, float]
     source: Source
     speaker_model: Path | None = None
+    cache: FeatureCache | None = None
+    cores: int = 1
 
     @cached_property
     def net(self) -> np.ndarray:
