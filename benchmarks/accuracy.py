@@ -15,7 +15,8 @@ import numpy as np
 import soundfile
 
 from analysis.audio.decode import read
-from analysis.manifest import read_manifest, select
+from analysis.criteria import select
+from analysis.manifest import read_manifest
 from analysis.metrics import Metrics, summarise
 from analysis.tables import read_table, write_csv
 from benchmarks.channels import CHANNELS, RATE_HZ, degrade

@@ -23,8 +23,9 @@ from analysis.conditions.estimation import propose
 from analysis.conditions.fairness import check_simulation
 from analysis.conditions.recipe import Recipe
 from analysis.conditions.simulation import simulate
+from analysis.criteria import select
 from analysis.features.embedding import embed
-from analysis.manifest import read_manifest, select
+from analysis.manifest import read_manifest
 from analysis.metrics import cllr
 from analysis.runtime import Runtime
 from analysis.sources import Member, Source

@@ -17,8 +17,9 @@ from analysis.audio.wav import write_wav
 from analysis.cache import FeatureCache
 from analysis.comparison.compare import compare
 from analysis.comparison.settings import Settings
+from analysis.criteria import select
 from analysis.disguise.voice import Disguise, disguise
-from analysis.manifest import read_manifest, select
+from analysis.manifest import read_manifest
 from analysis.runtime import Runtime
 from analysis.sources import Member, Source
 from analysis.spans import Span

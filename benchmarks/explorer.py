@@ -15,9 +15,10 @@ from pathlib import Path
 import numpy as np
 
 from analysis.cache import FeatureCache
+from analysis.criteria import select
 from analysis.explorer.survey import survey
 from analysis.long_term import WIDE_HZ, prepare
-from analysis.manifest import read_manifest, select
+from analysis.manifest import read_manifest
 from analysis.runtime import Runtime
 from analysis.search.duplicates import doubts
 from analysis.search.index import best_system, enrol

@@ -7,7 +7,8 @@ from pathlib import Path
 import numpy as np
 import soundfile
 
-from analysis.manifest import read_manifest, select
+from analysis.criteria import select
+from analysis.manifest import read_manifest
 from benchmarks.commands import CORPUS
 
 RATE_HZ, EXHIBIT_S, REFERENCE_S, SPEAKERS, PAIRS, ROWS = 16000, 30, 20, 21, 4, 2000

@@ -21,9 +21,10 @@ from analysis.closedset.request import Request
 from analysis.closedset.results import Outcome
 from analysis.closedset.scene import Distance, Marks
 from analysis.conditions.recipe import Recipe
+from analysis.criteria import select
 from analysis.labels.read import read_labels
 from analysis.labels.tiers import spans_labelled
-from analysis.manifest import read_manifest, select
+from analysis.manifest import read_manifest
 from analysis.metrics import balanced, cllr
 from analysis.runtime import Runtime
 from analysis.sources import Member, Source

@@ -35,11 +35,15 @@ def write_speech(target: Path, speech: Path, duration_s: float, first: int = 0) 
 
 @contextmanager
 def peak_mb(process: psutil.Process) -> Iterator[list[float]]:
-    readings, stop = [0.0], threading.Event()
+    """Of the process and its children together, with the pages that they share counted once."""
+    readings, stop, family = [0.0], threading.Event(), [*process.children(), process]
 
     def watch() -> None:
-        while not stop.wait(0.02):
-            readings[0] = max(readings[0], process.memory_info().rss / 1e6)
+        while not stop.wait(0.1):
+            memory = [each.memory_full_info() for each in family]
+            # The children's shared pages are their parent's.
+            total = memory[-1].rss + sum(each.uss for each in memory[:-1])
+            readings[0] = max(readings[0], total / 1e6)
 
     threading.Thread(target=watch, daemon=True).start()
     yield readings

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from django.db import transaction
 
 from analysis.cache import digest
+from analysis.criteria import select
 from analysis.errors import Refusal
-from analysis.manifest import select
 from cases import access, audit, corpora
 from cases.models.case import Case
 from cases.models.corpus import Corpus, CorpusEntry, Population

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, cast
 
+from analysis.criteria import select
 from analysis.errors import Refusal
-from analysis.manifest import select
 from analysis.sources import Member, Side, Source
 from cases import corpora, storage
 from cases.models.case import Case

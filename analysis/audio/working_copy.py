@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import IO, Any
 
 import numpy as np
+from filelock import FileLock
 
 from analysis.audio.decode import checked_channel
 from analysis.audio.sound import Sound
@@ -57,9 +58,16 @@ class WorkingCopy:
 def open_working_copy(source: Source, folder: Path, progress: Progress = quiet) -> WorkingCopy:
     """Of the source's whole channel, made in `folder` if it is not there yet."""
     about, samples, peaks = (folder / name for name in ("about.npz", "samples.raw", "peaks.raw"))
-    if not all(path.exists() for path in (about, samples, peaks)):
-        with atomic_path(about) as a, atomic_path(samples) as s, atomic_path(peaks) as p:
-            _decode(source, a, s, p, progress)
+
+    def missing() -> bool:
+        return not all(path.exists() for path in (about, samples, peaks))
+
+    if missing():
+        # A viewer asks for several things at once, and only the first request should decode.
+        with FileLock(folder / "lock", mode=0o600):
+            if missing():
+                with atomic_path(about) as a, atomic_path(samples) as s, atomic_path(peaks) as p:
+                    _decode(source, a, s, p, progress)
     with np.load(about) as stored:
         rate_hz, dtype = int(stored["rate_hz"]), str(stored["dtype"])
     extremes = np.memmap(peaks, "<f4", "r").reshape(-1, 2)

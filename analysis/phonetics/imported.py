@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 
+from analysis.criteria import select
 from analysis.errors import Caveat, Refusal
-from analysis.manifest import normal_sex, select
+from analysis.manifest import normal_sex
 from analysis.phonetics.quantities import GROUPS, QUANTITIES
 from analysis.phonetics.symbols import in_ipa
 from analysis.phonetics.typicality import LEAST_SPEAKERS, Reference

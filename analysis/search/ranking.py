@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from analysis.criteria import select
 from analysis.errors import Caveat, Refusal
 from analysis.long_term import Band, long_term, shared_band
-from analysis.manifest import select
 from analysis.runtime import Runtime
 from analysis.search.index import Index, best_system, enrol
 from analysis.sources import Member, Source

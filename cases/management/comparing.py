@@ -54,7 +54,8 @@ def channel_of(options: Mapping[str, Any], side: str) -> int | None:
 
 
 def members_of(manifest: Path, where: list[str]) -> list[Member]:
-    from analysis.manifest import read_manifest, select
+    from analysis.criteria import select
+    from analysis.manifest import read_manifest
 
     return select(read_manifest(manifest).checked(), where)
 

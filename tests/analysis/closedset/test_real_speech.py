@@ -6,7 +6,8 @@ import soundfile
 from analysis.closedset.evaluate import evaluate
 from analysis.closedset.request import Request
 from analysis.closedset.scene import Marks
-from analysis.manifest import read_manifest, select
+from analysis.criteria import select
+from analysis.manifest import read_manifest
 from analysis.sources import Source
 from analysis.spans import Span
 

@@ -13,8 +13,9 @@ from analysis.conditions.estimation import estimate
 from analysis.conditions.fairness import check_simulation, in_condition
 from analysis.conditions.recipe import Recipe
 from analysis.conditions.results import Estimate
+from analysis.criteria import select
 from analysis.errors import Refusal
-from analysis.manifest import read_manifest, select
+from analysis.manifest import read_manifest
 from analysis.sources import Source
 from analysis.spans import Span
 

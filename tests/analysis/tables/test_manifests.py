@@ -2,8 +2,9 @@ from pathlib import Path
 
 import pytest
 
+from analysis.criteria import select
 from analysis.errors import Refusal
-from analysis.manifest import read_manifest, select
+from analysis.manifest import read_manifest
 from analysis.sources import Member, Source
 
 
