@@ -177,7 +177,6 @@ class Bench:
         self.time(
             "Propose who speaks", "page", self.post, f"{at}/propose/", {"speakers": 2, "channel": 1}
         )
-        self.time("Open the editor", "page", self.view, f"/cases/{case}/markup/")
         run: dict[str, object] = {"reason": "Only two were there"}
         for tier, role in (("A", "candidate"), ("B", "candidate"), ("Disputed", "disputed")):
             row = {"role": role, "speaker": tier[:1] * (role == "candidate")}

@@ -17,7 +17,7 @@ from analysis.errors import Refusal
 from analysis.runtime import Progress, quiet
 from cases import audit, audit_guard, integrity, storage
 from cases.backup import layout
-from cases.database import prepare_database
+from cases.database import prepare_database, reaching_database
 from cases.models.case import Case
 from cases.models.corpus import Corpus
 from cases.models.user import User
@@ -25,8 +25,9 @@ from cases.models.user import User
 
 def restore(source: Path, progress: Progress = quiet) -> dict[str, Any]:
     """Nothing is touched until the whole backup has matched its hashes."""
-    prepare_database()
-    if any(model.objects.exists() for model in (User, Case, Corpus)):
+    with reaching_database():
+        present = connection.introspection.table_names()
+    if any(m._meta.db_table in present and m.objects.exists() for m in (User, Case, Corpus)):
         raise Refusal(
             "This installation is in use, and a restore would overwrite it. Point "
             "FVCLAB_DATA_DIR, and DATABASE_URL if you set it, at an empty one."
@@ -68,9 +69,9 @@ def _checked_manifest(archive: zipfile.ZipFile, progress: Progress) -> dict[str,
 
 
 def _load_tables(archive: zipfile.ZipFile, migrations: list[Any]) -> None:
-    ours = [*connection.introspection.django_table_names(only_existing=True), "django_migrations"]
+    ours = {*connection.introspection.django_table_names(), "django_migrations"}
     with connection.schema_editor() as editor:
-        for table in ours:
+        for table in sorted(ours.intersection(connection.introspection.table_names())):
             editor.execute(editor.sql_delete_table % {"table": editor.quote_name(table)})
     tables = layout.tables(MigrationExecutor(connection).migrate(migrations).apps)
     with transaction.atomic(), connection.cursor() as cursor:
