@@ -93,7 +93,11 @@ class Bench:
             "Import it and check its labels", "REST", self.api.post, f"corpora/{corpus}/import/"
         )
         self.time(
-            "Explore a corpus", "page", self.post, f"/corpora/{corpus}/explore/", {"components": 64}
+            "Explore it, and validate its fusions",
+            "page",
+            self.post,
+            f"/corpora/{corpus}/explore/",
+            {"components": 64},
         )
         self.time("Validate", "command", self.command, "validate", made.corpus(size))
         name = "Metrics of a table of trials"

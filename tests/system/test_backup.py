@@ -2,6 +2,7 @@ import json
 import threading
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
@@ -71,3 +72,12 @@ def test_a_damaged_backup_restores_nothing(backed_up, make_site):
     assert refused.returncode == 1
     assert "damaged at tables/" in refused.stderr
     assert not (site.folder / "data/files").exists()
+
+
+def test_the_first_releases_backup_opens_whole(make_site):
+    site = make_site()
+    restored = site.command("restore", Path(__file__).parent / "releases/0.1.0-backup.zip")
+    assert restored.returncode == 0, restored.stderr
+    assert "No damage found." in restored.stdout
+    code = "r = Recording.objects.get(); print(r.case.reference, r.filename, r.size_bytes)"
+    assert site.command("shell", "-v0", "-c", code).stdout.split() == ["FVC-1", "tone.wav", "1644"]
