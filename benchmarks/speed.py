@@ -13,9 +13,10 @@ from pathlib import Path
 from typing import Any
 
 from analysis.manifest import read_manifest
+from analysis.tables import write_csv
 from benchmarks.commands import CORPUS, baseline, fvclab
 
-SECOND_SUSPECT_S = 5
+SECOND_SUSPECT_S, SPEAKERS = 5, 40
 
 
 def timed(name: str, run: Callable[[], dict[str, Any]], target_s: float | None = None) -> float:
@@ -28,6 +29,17 @@ def timed(name: str, run: Callable[[], dict[str, Any]], target_s: float | None =
     target = f", target under {target_s:.1f} s" if target_s else ""
     print(f"{name:<44}{wall_s:6.1f} s ({cpu_s() - cpu_before_s:.1f} s of CPU){target}", flush=True)
     return wall_s
+
+
+def strangers(folder: Path, suspects: set[str]) -> Path:
+    """A manifest of 40 speakers. The suspects are two of the corpus's 40 men, so two women make
+    up the number."""
+    others = [each for each in read_manifest(CORPUS).checked() if each.speaker not in suspects]
+    men_first = sorted(others, key=lambda each: each.metadata["sex"] != "M")
+    chosen = list(dict.fromkeys(each.speaker for each in men_first))[:SPEAKERS]
+    rows = [(m.source.path, m.speaker, m.session) for m in others if m.speaker in chosen]
+    write_csv(manifest := folder / "population.csv", ["file", "speaker", "session"], rows)
+    return manifest
 
 
 def main() -> None:
@@ -47,16 +59,13 @@ def main() -> None:
             "validate, refitted on cached features", partial(validate, "--seed", 1), baseline_s / 25
         )
 
-    # The exhibits were made from the corpus, so both suspects are taken out from the start, and
-    # the second meets the same population, as a stranger to it would.
     members = read_manifest(manifest).checked()
     questioned = next(each for each in members if each.condition == "questioned")
     known = [m for m in members if m.condition == "known" and m.session != questioned.session]
     first = next(each for each in known if each.speaker == questioned.speaker)
     second = next(each for each in known if each.speaker != questioned.speaker)
-    population = ["--population", CORPUS, "--where", "sex=M"]
-    population += ["--exclude", first.speaker, second.speaker]
     with tempfile.TemporaryDirectory() as folder:
+        population = ["--population", strangers(Path(folder), {first.speaker, second.speaker})]
         compare = partial(fvclab, Path(folder), "compare", questioned.source.path)
         timed(
             "a new case, simulation included",

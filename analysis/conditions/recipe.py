@@ -207,6 +207,7 @@ class Recipe:
     def from_json(cls, stored: Mapping[str, Any]) -> "Recipe":
         try:
             fields = _with_tuples(stored)
+            fields |= {step: fields.get(step) or None for step in ("room", "response", "noise")}
             if fields.get("room"):
                 fields["room"] = Room(**fields["room"])
             if fields.get("response"):
@@ -217,7 +218,9 @@ class Recipe:
                 noise["file"] = Clip.from_json(noise["file"]) if noise.get("file") else None
                 fields["noise"] = Noise(**noise)
             fields["codecs"] = tuple(Codec(**codec) for codec in fields.get("codecs", ()))
-            return cls(**fields)
+            recipe = cls(**fields)
+            hash(recipe)  # Raises where an object stands in place of a list.
+            return recipe
         except (TypeError, ValueError, AttributeError) as error:
             raise Refusal(f"This is not a recipe ({error}). Check its fields.") from error
 
