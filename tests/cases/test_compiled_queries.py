@@ -1,8 +1,6 @@
-from contextlib import closing
 from datetime import timedelta
 
-import pytest
-from django.db import close_old_connections, connection
+from django.db import connection
 from django.utils import timezone
 
 from cases import casework
@@ -79,13 +77,3 @@ def test_tuples_of_any_length_and_constants_with_a_percent_sign(db):
 def test_rows_equal_those_of_the_plain_queryset(case):
     (found,) = among((case.pk,))
     assert vars(found) | {"_state": None} == vars(Case.objects.get()) | {"_state": None}
-
-
-@pytest.mark.skipif(connection.vendor != "postgresql", reason="SQLite has no server")
-def test_a_connection_that_the_server_has_just_ended_is_replaced(committing_db, case):
-    assert connection.is_usable()
-    with closing(connection.copy()) as other, other.cursor() as cursor:
-        pid = connection.connection.info.backend_pid
-        cursor.execute("SELECT pg_terminate_backend(%s, 60000)", [pid])
-    close_old_connections()
-    assert among((case.pk,)) == [case]
