@@ -45,9 +45,10 @@ def peak_mb(process: psutil.Process) -> Iterator[list[float]]:
             total = memory[-1].rss + sum(each.uss for each in memory[:-1])
             readings[0] = max(readings[0], total / 1e6)
 
-    threading.Thread(target=watch, daemon=True).start()
+    (watcher := threading.Thread(target=watch, daemon=True)).start()
     yield readings
     stop.set()
+    watcher.join()
 
 
 def curl_upload(site: Site, api: Api, path: Path) -> None:

@@ -2,16 +2,20 @@
 
 from collections import deque
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 import soxr
 
 from analysis.audio.sound import Sound
-from analysis.audio.stream import AudioStream, Format, open_audio
 from analysis.errors import Refusal
 from analysis.sources import Source
 from analysis.spans import Span, merge
+
+if TYPE_CHECKING:
+    from analysis.audio.stream import AudioStream, Format
 
 SAME_CHANNEL_DB = -40  # lossy codecs leave less difference than this between two equal channels
 
@@ -32,7 +36,17 @@ class ChannelDifference:
         return self._difference > self._energy * 10 ** (SAME_CHANNEL_DB / 10)
 
 
-def probe(path: Path, name: str | None = None) -> Format:
+@contextmanager
+def open_audio(path: Path, name: str | None = None) -> Iterator["AudioStream"]:
+    # FFmpeg's libraries are large, and the web server seldom needs them.
+    from analysis.audio.containers import open_media
+    from analysis.audio.stream import AudioStream
+
+    with open_media(path, name or path.name) as opened:
+        yield AudioStream(opened, name or path.name)
+
+
+def probe(path: Path, name: str | None = None) -> "Format":
     """What the header says, without decoding."""
     with open_audio(path, name) as stream:
         return stream.format
@@ -58,7 +72,7 @@ def checked_channel(channel: int | None, channels: int, name: str) -> int:
     return channel or 0
 
 
-def within(stream: AudioStream, spans: Iterable[Span]) -> Iterator[np.ndarray]:
+def within(stream: "AudioStream", spans: Iterable[Span]) -> Iterator[np.ndarray]:
     """The stream's blocks cut to the spans, or all of them if there are none."""
     if not (spans := list(spans)):
         yield from stream
@@ -97,12 +111,12 @@ def resampled(parts: Iterable[np.ndarray], from_hz: int, to_hz: int) -> Iterator
     yield resampler.resample_chunk(np.zeros(0, np.float32), last=True)
 
 
-def _blocks(stream: AudioStream, source: Source, rate_hz: int | None) -> Iterator[np.ndarray]:
+def _blocks(stream: "AudioStream", source: Source, rate_hz: int | None) -> Iterator[np.ndarray]:
     native_hz = stream.format.sample_rate_hz
     return resampled(_channel(stream, source), native_hz, rate_hz or native_hz)
 
 
-def _channel(stream: AudioStream, source: Source) -> Iterator[np.ndarray]:
+def _channel(stream: "AudioStream", source: Source) -> Iterator[np.ndarray]:
     channel = checked_channel(source.channel, stream.format.channels, source.name)
     difference = ChannelDifference()
     for block in within(stream, source.spans):

@@ -1,16 +1,14 @@
 """Every channel of a file as blocks of samples on one unbroken timeline, with its damage noted."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path
 from typing import cast
 
 import av
 import numpy as np
 
 from analysis import limits
-from analysis.audio.containers import CUT_OFF, Opened, open_media
+from analysis.audio.containers import CUT_OFF, Opened
 from analysis.errors import Refusal
 
 BLOCK_SAMPLES = 2**17
@@ -241,9 +239,3 @@ class _Converter:
         if channels == self.format.channels:
             return samples
         return samples[:, np.arange(self.format.channels) % channels]
-
-
-@contextmanager
-def open_audio(path: Path, name: str | None = None) -> Iterator[AudioStream]:
-    with open_media(path, name or path.name) as opened:
-        yield AudioStream(opened, name or path.name)

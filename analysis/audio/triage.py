@@ -3,11 +3,10 @@
 from dataclasses import dataclass
 
 from analysis.audio import findings as judge
-from analysis.audio.decode import ChannelDifference, checked_channel, within
+from analysis.audio.decode import ChannelDifference, checked_channel, open_audio, within
 from analysis.audio.findings import Finding, Level
 from analysis.audio.quality import Meter
 from analysis.audio.speech import SpeechDetector
-from analysis.audio.stream import open_audio
 from analysis.runtime import Progress, quiet
 from analysis.sources import Source
 from analysis.spans import Span, total_s

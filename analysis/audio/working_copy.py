@@ -11,9 +11,8 @@ from typing import IO, Any
 import numpy as np
 from filelock import FileLock
 
-from analysis.audio.decode import checked_channel
+from analysis.audio.decode import checked_channel, open_audio
 from analysis.audio.sound import Sound
-from analysis.audio.stream import open_audio
 from analysis.audio.wav import wav_header
 from analysis.files import atomic_path
 from analysis.runtime import Progress, quiet

@@ -7,10 +7,9 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import gammainccinv
 
-from analysis.audio.decode import read
+from analysis.audio.decode import open_audio, read
 from analysis.audio.quality import band_edges_hz
 from analysis.audio.sound import Sound, resample
-from analysis.audio.stream import open_audio
 from analysis.conditions import fingerprints
 from analysis.conditions.coding import coded
 from analysis.conditions.recipe import CODECS, Codec
