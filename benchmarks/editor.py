@@ -25,7 +25,8 @@ RECEIVED_BYTES = "performance.getEntries().reduce((sum, e) => sum + (e.transferS
 
 def open_editor(page: Page) -> None:
     page.goto("/cases/1/markup/", wait_until="commit")
-    page.locator("markup-editor[data-ready] [data-drawn]").wait_for()
+    # Asked at every frame: a locator's own waiting soon looks only twice a second.
+    page.wait_for_function("() => document.querySelector('markup-editor[data-ready] [data-drawn]')")
 
 
 def show(page: Page, start_s: float, length_s: float) -> None:
